@@ -1,0 +1,3 @@
+from affectbench.cli import main
+
+main(prog_name="affectbench")
