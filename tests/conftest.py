@@ -1,8 +1,19 @@
 import os
+import shutil
+import threading
 from pathlib import Path
 
 import pytest
+from django.db import connection
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
+from rest_framework.test import APIClient
+
+import affectbench.celery  # noqa: F401 - registers the tasks
+from annotation.services.studies import study_create
+from foundation.accounts.services import api_token_create, sign_in_link_create
+from foundation.jobs import run_pending
+from foundation.models import User
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
@@ -25,3 +36,82 @@ def shared_data():
     if not (SHARED / "data").is_dir():
         unavailable("../shared/data is not beside this checkout")
     return SHARED / "data"
+
+
+@pytest.fixture
+def owner(db):
+    return User.objects.create_user("owner")
+
+
+@pytest.fixture
+def outsider(db):
+    """A researcher who is no member of `study`."""
+    return User.objects.create_user("outsider")
+
+
+@pytest.fixture
+def study(owner):
+    return study_create(owner, name="Pilot")
+
+
+@pytest.fixture
+def web(client, owner):
+    client.force_login(owner)
+    return client
+
+
+@pytest.fixture
+def api(owner):
+    return APIClient(headers={"Authorization": f"Bearer {api_token_create(owner, name='tests')[1]}"})
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    if not chromium:
+        unavailable("no chromium on PATH, and CHROMIUM is not set")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def new_page(browser, live_server):
+    """Opens a page in a fresh browser profile. A script error or a blocked resource fails the test."""
+    contexts, errors = [], []
+
+    def open_page(**options):
+        contexts.append(browser.new_context(base_url=live_server.url, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors
+
+
+@pytest.fixture
+def researcher(new_page, owner):
+    """A browser page, signed in as `owner`."""
+    page = new_page()
+    page.goto(sign_in_link_create(owner))
+    return page
+
+
+@pytest.fixture
+def worker(transactional_db):
+    """Runs jobs in the background, as the embedded worker does. Tests without a browser call `run_pending`."""
+    stop = threading.Event()
+
+    def work():
+        while not stop.wait(0.05):
+            run_pending()
+        connection.close()
+
+    thread = threading.Thread(target=work)
+    thread.start()
+    yield
+    stop.set()
+    thread.join()

@@ -1,0 +1,56 @@
+"""Who may do what with a study. Every page and endpoint below a study goes through `membership_of`."""
+
+from collections.abc import Callable
+from functools import cached_property, wraps
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404
+from rest_framework.generics import GenericAPIView
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+
+from annotation.models import Membership, Role, Study
+
+View = Callable[..., HttpResponseBase]
+
+
+def membership_of(request: HttpRequest, study_id: int, *, read: Role, write: Role) -> Membership:
+    """To an outsider a study does not exist; a member with too low a role is refused."""
+    membership = get_object_or_404(Membership.objects.select_related("study"), study=study_id, user=request.user.pk)
+    needed = read if request.method in SAFE_METHODS else write
+    if membership.role < needed:
+        raise PermissionDenied(f"This needs the {needed.label.lower()} role in this study.")
+    return membership
+
+
+def study_view(read: Role = Role.VIEWER, write: Role = Role.EDITOR) -> Callable[[View], View]:
+    """Turn a page's `study_id` into its `study`. Templates can ask for `request.can_edit` and `request.is_owner`."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def checked(request: HttpRequest, study_id: int, **arguments: Any) -> HttpResponseBase:
+            membership = membership_of(request, study_id, read=read, write=write)
+            vars(request).update(can_edit=membership.role >= Role.EDITOR, is_owner=membership.role == Role.OWNER)
+            return view(request, membership.study, **arguments)
+
+        vars(checked).update(read_role=read, write_role=write)
+        return checked
+
+    return decorate
+
+
+class StudyAPIView(GenericAPIView[Any]):
+    """An endpoint below `/api/studies/<study_id>/`."""
+
+    read_role = Role.VIEWER
+    write_role = Role.EDITOR
+
+    @cached_property
+    def study(self) -> Study:
+        return membership_of(self.request, self.kwargs["study_id"], read=self.read_role, write=self.write_role).study
+
+    def check_permissions(self, request: Request) -> None:
+        super().check_permissions(request)
+        _ = self.study  # refuses before any handler runs

@@ -1,0 +1,8 @@
+from annotation.models.clips import Clip
+from annotation.models.coders import Coder
+from annotation.models.judgements import Judgement
+from annotation.models.rounds import Round
+from annotation.models.studies import Membership, Role, Study
+from annotation.models.uploads import Upload
+
+__all__ = ["Clip", "Coder", "Judgement", "Membership", "Role", "Round", "Study", "Upload"]

@@ -1,0 +1,29 @@
+from django.db import models
+
+from annotation.models.studies import Study
+
+
+class Clip(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="clips", db_index=False)
+    name = models.CharField(max_length=500)
+    emotion = models.CharField("intended label", max_length=60, blank=True)
+    condition = models.CharField(max_length=200, blank=True)
+    subject = models.CharField(max_length=200, blank=True)
+    columns = models.JSONField(default=dict, help_text="The clip table's other columns, as text.")
+
+    # Names in storage. All are empty for a clip without a video.
+    video = models.CharField(max_length=200, blank=True)
+    silent_video = models.CharField(
+        max_length=200, blank=True, help_text="The same as `video` where that has no sound."
+    )
+    poster = models.CharField(max_length=200, blank=True)
+    source_digest = models.CharField(
+        max_length=64, blank=True, help_text="SHA-256 of the file that the video was made from."
+    )
+    duration_s = models.FloatField(null=True)
+    width = models.PositiveIntegerField(null=True)
+    height = models.PositiveIntegerField(null=True)
+    frame_rate = models.FloatField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "name"], name="clip_name_once")]

@@ -1,0 +1,25 @@
+from django.db import models
+
+from annotation.models.studies import Study
+from foundation.secrets import new_secret
+
+
+class RoundState(models.TextChoices):
+    DRAFT = "draft"
+    OPEN = "open"
+    CLOSED = "closed"
+    IMPORTED = "imported"  # gathered elsewhere: it has judgements, but no protocol and never opens
+
+
+class Round(models.Model):
+    State = RoundState
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="rounds")
+    name = models.CharField(max_length=200)
+    state = models.CharField(max_length=10, choices=RoundState, default=RoundState.DRAFT)
+    protocol = models.JSONField(default=dict)
+    code = models.CharField(max_length=40, unique=True, default=new_secret, help_text="The secret in the coding link.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "name"], name="round_name_once")]

@@ -1,0 +1,37 @@
+"""Ready-made starting points for a study and its rounds."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from annotation.scheme import CONFIDENCE, GENUINENESS, Scheme
+
+SIX_EMOTIONS = ("anger", "disgust", "fear", "happiness", "sadness", "surprise")
+LEARNING_STATES = ("confused", "interested", "surprised", "happy", "bored", "annoyed", "neutral")
+
+
+@dataclass(frozen=True)
+class Preset:
+    title: str
+    summary: str
+    scheme: Scheme
+    protocol: dict[str, Any] = field(default_factory=dict)  # where it differs from a protocol's defaults
+
+
+DEFAULT_PRESET = "standard"
+PRESETS = {
+    "standard": Preset(
+        "Six emotions with confidence",
+        "The six basic emotions or none of them, genuineness from 1 to 7 and confidence from 1 to 10.",
+        Scheme(SIX_EMOTIONS, "other", (GENUINENESS, CONFIDENCE)),
+    ),
+    "six-emotions": Preset(
+        "Six emotions",
+        "As in Dupré et al. 2020: the six basic emotions and genuineness. Every coder sees every clip.",
+        Scheme(SIX_EMOTIONS, "other", (GENUINENESS,)),
+    ),
+    "crowd": Preset(
+        "Crowd",
+        "As in Afzal and Robinson 2009: everyday states and confidence, with nine judgements a clip.",
+        Scheme(LEARNING_STATES, "other", (CONFIDENCE,)),
+    ),
+}

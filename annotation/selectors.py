@@ -1,0 +1,63 @@
+"""A study's stored data as the tables that the statistics and the downloads take."""
+
+from typing import Any
+
+import pandas as pd
+from django.db.models import FloatField, QuerySet, Sum
+from django.db.models.fields.json import KeyTextTransform
+from django.db.models.functions import Cast
+
+from annotation.models import Judgement, Study
+from foundation.bulk import read_frame
+
+CLIP_COLUMNS = ("emotion", "condition", "subject")
+VIDEO_COLUMNS = ("duration_s", "width", "height", "frame_rate")
+ANSWER_COLUMNS = ("label", "secondary_label", "other_text", "mixed")
+
+
+def inputs_version(study: Study) -> str:
+    """Changes whenever anything that a report depends on does. Read it before the tables, never after."""
+    revision, answered = (
+        Study.objects.filter(pk=study.pk)
+        .annotate(Sum("coders__answered"))
+        .values_list("revision", "coders__answered__sum")
+        .get()
+    )
+    return f"{revision}.{answered or 0}"
+
+
+def rating_columns(study: Study) -> list[Cast]:
+    return [Cast(KeyTextTransform(scale["name"], "ratings"), FloatField()) for scale in study.scales]
+
+
+def clip_table(study: Study) -> pd.DataFrame:
+    table = _with_json_columns(study.clips.order_by("name"), ["clip", *CLIP_COLUMNS, *VIDEO_COLUMNS], "columns")
+    return table.astype(dict.fromkeys(VIDEO_COLUMNS, float))
+
+
+def coder_table(study: Study) -> pd.DataFrame:
+    """The coders who are not excluded."""
+    return _with_json_columns(study.coders.filter(excluded_at=None).order_by("name"), ["coder"], "attributes")
+
+
+def judgement_table(study: Study) -> pd.DataFrame:
+    """The judgements that count: neither surplus nor an excluded coder's."""
+    fields = ["clip", "coder", "round", *ANSWER_COLUMNS, "decision_ms", "clip_end_ms", "timing_flags"]
+    scales = [scale["name"] for scale in study.scales]
+    rows = Judgement.objects.usable().filter(round__study=study).values_list(*fields, *rating_columns(study))
+    table = read_frame(rows, [*fields, *scales])
+    # Looking names up here is several times as fast as joining them onto every row.
+    for column, named in (("clip", study.clips), ("coder", study.coders), ("round", study.rounds)):
+        table[column] = table[column].map(dict(named.values_list("id", "name"))).astype("str")
+    for column in ("label", "secondary_label", "other_text", "timing_flags"):
+        table[column] = table[column].astype("str").replace("", None)
+    table["mixed"] = table["mixed"].astype(float).astype("boolean")
+    return table.astype(dict.fromkeys(["decision_ms", "clip_end_ms", *scales], float))
+
+
+def _with_json_columns(queryset: QuerySet[Any], columns: list[str], json_field: str) -> pd.DataFrame:
+    """The first column is the row's name, and each key of the JSON field becomes one more."""
+    rows = list(queryset.values_list("name", *columns[1:], json_field))
+    table = pd.DataFrame([row[:-1] for row in rows], columns=columns).replace("", None)
+    extra = pd.DataFrame([row[-1] for row in rows], index=table.index, dtype="str")
+    return table.join(extra[[column for column in extra if column not in columns]])

@@ -1,0 +1,41 @@
+"""What every REST endpoint shares: tokens, paging, the shape of a refusal, and jobs."""
+
+from dataclasses import asdict
+from typing import Any
+
+from rest_framework import authentication, exceptions, pagination, serializers, views
+from rest_framework.response import Response
+
+from foundation.errors import InputError
+from foundation.models import ApiToken, Job, User
+from foundation.secrets import digest
+
+
+class TokenAuthentication(authentication.TokenAuthentication):
+    keyword = "Bearer"
+
+    def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
+        token = ApiToken.objects.select_related("user").filter(digest=digest(key), user__is_active=True).first()
+        if token is None:
+            raise exceptions.AuthenticationFailed("This token is unknown or revoked. Make one on your account page.")
+        return token.user, token
+
+
+class Pagination(pagination.CursorPagination):
+    ordering = "id"
+    page_size = 200
+    page_size_query_param = "page_size"
+    max_page_size = 5_000
+
+
+def exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, InputError):
+        return Response({"detail": str(error), "problems": [asdict(problem) for problem in error.problems]}, status=400)
+    return views.exception_handler(error, context)
+
+
+class JobSerializer(serializers.ModelSerializer[Job]):
+    class Meta:
+        model = Job
+        fields = ["id", "title", "state", "progress", "outcome", "created_at", "finished_at"]
+        read_only_fields = fields

@@ -1,0 +1,57 @@
+"""Whole tables between pandas and the database, without a model instance for each row."""
+
+from collections.abc import Iterator, Sequence
+from itertools import repeat
+from typing import Any
+
+import pandas as pd
+from django.db import connection
+from django.db.models import Model, QuerySet
+from psycopg2.extras import execute_values
+
+BATCH_ROWS = 20_000
+
+
+def insert_frame(model: type[Model], frame: pd.DataFrame, **constants: Any) -> None:
+    """Insert a row for each of the frame's, whose columns are named as the fields' attributes (`clip_id`).
+
+    JSON columns hold JSON text. A missing value, or a field with no column, takes the constant or the field's default.
+    """
+    blank = model(**constants)
+    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+    defaults = [field.get_db_prep_save(field.pre_save(blank, add=True), connection) for field in fields]
+    quote = connection.ops.quote_name
+    statement = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(quote(str(f.column)) for f in fields)}) VALUES "
+    with connection.cursor() as cursor:
+        for start in range(0, len(frame), BATCH_ROWS):
+            batch = frame.iloc[start : start + BATCH_ROWS]
+            columns = [
+                _values(batch[field.attname], default) if field.attname in batch else repeat(default, len(batch))
+                for field, default in zip(fields, defaults, strict=True)
+            ]
+            rows = zip(*columns, strict=True)
+            if connection.vendor == "postgresql":
+                execute_values(cursor.cursor, statement + "%s", rows, page_size=2_000)
+            else:
+                cursor.executemany(f"{statement}({', '.join(['%s'] * len(fields))})", list(rows))
+
+
+def row_batches(queryset: QuerySet[Any, Any]) -> Iterator[Sequence[tuple[Any, ...]]]:
+    """A `values_list` query's rows as the driver gives them, a batch at a time."""
+    sql, parameters = queryset.query.sql_with_params()
+    with connection.chunked_cursor() as cursor:
+        cursor.execute(sql, parameters)
+        while rows := cursor.fetchmany(BATCH_ROWS):
+            yield rows
+
+
+def read_frame(queryset: QuerySet[Any, Any], columns: Sequence[str]) -> pd.DataFrame:
+    """A `values_list` query of plain text and numbers as a table."""
+    parts = [pd.DataFrame.from_records(list(rows), columns=columns) for rows in row_batches(queryset)]
+    return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=columns)
+
+
+def _values(column: pd.Series, default: Any) -> list[Any]:
+    values = column.to_numpy(dtype=object, copy=True)
+    values[column.isna().to_numpy()] = default
+    return values.tolist()

@@ -1,0 +1,38 @@
+from django.db import models
+from django.utils import timezone
+
+
+class JobState(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+
+
+class Job(models.Model):
+    """Work outside a request. The row is the truth; a broker only carries its id."""
+
+    State = JobState
+    UNFINISHED = (JobState.QUEUED, JobState.RUNNING)
+
+    task = models.CharField(max_length=100)
+    arguments = models.JSONField(default=dict)
+    queue = models.CharField(max_length=20)
+    scope = models.CharField(max_length=40, help_text="Whose work this is, and so who may see it.")
+    title = models.TextField()
+    state = models.CharField(max_length=10, choices=JobState, default=JobState.QUEUED)
+    progress = models.FloatField(default=0)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    due_at = models.DateTimeField(
+        default=timezone.now, help_text="When it may be claimed: for a running job, the end of its lease."
+    )
+    outcome = models.TextField(blank=True, help_text="What was done, or why it failed, for a person to read.")
+    dismissed = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["state", "queue", "id"], name="job_next"),
+            models.Index(fields=["scope", "state"], name="job_scope"),
+        ]

@@ -1,0 +1,89 @@
+"""Private files. Nothing here has a public address: a view checks who is asking, then calls `file_response`."""
+
+import re
+import shutil
+import tempfile
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from django.core.files import File
+from django.core.files.storage import FileSystemStorage, default_storage
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+
+BYTE_RANGE = re.compile(r"bytes=(\d{0,18})-(\d{0,18})")
+CHUNK_BYTES = 1 << 20
+
+
+def store(folder: str, content: IO[bytes] | File, suffix: str = "") -> str:
+    """Save under a random name, which tells nothing of the content, and return that name."""
+    return default_storage.save(f"{folder}/{uuid.uuid4().hex}{suffix}", content)
+
+
+def store_path(folder: str, path: Path) -> str:
+    with path.open("rb") as content:
+        return store(folder, content, path.suffix)
+
+
+def discard(*names: str) -> None:
+    for name in filter(None, names):
+        default_storage.delete(name)
+
+
+def discard_folder(folder: str) -> None:
+    try:
+        folders, files = default_storage.listdir(folder)
+    except FileNotFoundError:
+        return
+    discard(*(f"{folder}/{name}" for name in files))
+    for name in folders:
+        discard_folder(f"{folder}/{name}")
+    discard(folder)
+
+
+@contextmanager
+def local_path(name: str) -> Iterator[Path]:
+    """The stored file as a path on this machine, for programs that need one."""
+    if isinstance(default_storage, FileSystemStorage):
+        yield Path(default_storage.path(name))
+        return
+    with tempfile.NamedTemporaryFile() as copy, default_storage.open(name) as stored:
+        shutil.copyfileobj(stored, copy, CHUNK_BYTES)
+        copy.flush()
+        yield Path(copy.name)
+
+
+def file_response(request: HttpRequest, name: str, content_type: str) -> HttpResponseBase:
+    """The stored file, or the byte range asked for: Safari plays no video without ranges."""
+    if not name or not default_storage.exists(name):
+        raise Http404
+    size = default_storage.size(name)
+    wanted = _requested_range(request.headers.get("Range", ""), size)
+    if wanted is not None and not wanted:
+        return HttpResponse(status=416, headers={"Content-Range": f"bytes */{size}"})
+    span = range(size) if wanted is None else wanted
+    headers = {"Accept-Ranges": "bytes", "Content-Length": str(len(span))}
+    if wanted is not None:
+        headers["Content-Range"] = f"bytes {span.start}-{span.stop - 1}/{size}"
+    status = 200 if wanted is None else 206
+    return StreamingHttpResponse(_chunks(name, span), status=status, content_type=content_type, headers=headers)
+
+
+def _requested_range(header: str, size: int) -> range | None:
+    """None asks for the whole file; an empty range cannot be satisfied."""
+    match = BYTE_RANGE.fullmatch(header)
+    if not match or not any(match.groups()):
+        return None
+    first, last = match.groups()
+    if not first:
+        return range(max(size - int(last), 0), size)
+    return range(int(first), min(int(last) + 1, size) if last else size)
+
+
+def _chunks(name: str, span: range) -> Iterator[bytes]:
+    with default_storage.open(name) as file:
+        file.seek(span.start)
+        for offset in span[::CHUNK_BYTES]:
+            yield file.read(min(CHUNK_BYTES, span.stop - offset))
