@@ -1,0 +1,56 @@
+"""Matches the many spellings of a clip's name."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+
+from foundation.errors import InputError
+
+# Only these count as extensions, so that `s01.take2` keeps its ending.
+EXTENSIONS = frozenset(
+    "3g2 3gp asf avi divx dv f4v flv m2ts m2v m4v mkv mod mov mp4 mpeg mpg mts mxf ogg ogv qt ts vob webm wmv "
+    "bmp gif jpeg jpg png tif tiff webp csv json tsv txt xls xlsx".split()
+)
+
+
+def clip_stem(name: str) -> str:
+    """The name without folders and extensions: `C:\\clips\\S01.mp4.csv` gives `S01`."""
+    parts = _file_name(name).split(".")
+    while len(parts) > 1 and parts[-2] and parts[-1].lower() in EXTENSIONS:
+        parts.pop()
+    return ".".join(parts).strip()
+
+
+def clip_key(name: str) -> str:
+    """What all spellings of one clip's name share: no folders, extension or letter case."""
+    return clip_stem(name).casefold()
+
+
+def _file_name(name: str) -> str:
+    # macOS stores accents as separate characters in file names.
+    whole = unicodedata.normalize("NFC", name).strip()
+    return re.split(r"[/\\]", whole)[-1].strip() or whole
+
+
+class ClipIndex:
+    """Finds the known clip that a name means."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = dict.fromkeys(names)
+        self._by_key: dict[str, list[str]] = defaultdict(list)
+        for name in self._names:
+            self._by_key[clip_key(name)].append(name)
+
+    def match(self, name: str) -> str | None:
+        """The clip's own spelling, or None if unknown. Raises InputError where two clips fit equally well."""
+        if name in self._names:
+            return name
+        candidates = self._by_key.get(clip_key(name), [])
+        if len(candidates) < 2:
+            return candidates[0] if candidates else None
+        for spelling in (_file_name, clip_stem):
+            closer = [candidate for candidate in candidates if spelling(candidate) == spelling(name)]
+            if len(closer) == 1:
+                return closer[0]
+        raise InputError(f"“{name}” could be the clip “{candidates[0]}” or “{candidates[1]}”. Spell it as one of them.")

@@ -1,0 +1,171 @@
+"""CSV and TSV. The csv module is the reference; large regular files take pandas' faster parser."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Generator, Iterator, Set
+from contextlib import closing, suppress
+from functools import partial
+from itertools import islice
+from typing import IO
+
+import charset_normalizer
+import numpy as np
+import pandas as pd
+
+from foundation.errors import InputError
+from foundation.files import Source
+from foundation.tables.cells import Cells, NumberReader
+from foundation.tables.header import ROWS_SEARCHED, Header, count_known, find_header
+from foundation.tables.table import CELLS_PER_BLOCK, Table, column_text, filled_rows
+
+BLOCK_BYTES = 256 * 1024
+MAX_LINE_CHARACTERS = 4_000_000
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of trust: nearly any bytes are valid Windows-1252
+SEPARATORS = ",;\t"
+_DECIMAL_COMMA = re.compile(r"-?0,\d+")
+NOT_A_TABLE = "This is not a table that can be read. Save it as CSV (UTF-8) or as an Excel workbook (.xlsx)."
+
+
+def read_delimited(source: Source, start: bytes, known: Set[str]) -> Table | None:
+    """`start` is the file's first BLOCK_BYTES. None if it holds nothing."""
+    is_large = len(start) == BLOCK_BYTES
+    if not is_large:
+        source = Source.from_bytes(source.name, start)
+    open_text = partial(_open_text, source, _encoding(source))
+    with closing(_lines(open_text, source.name)) as stream:
+        lines = list(islice(stream, ROWS_SEARCHED))
+    layout = _find_layout(lines, known)
+    return layout and _DelimitedTable(source.name, open_text, *layout, is_large=is_large)
+
+
+def _encoding(source: Source) -> str:
+    """The first block that is not plain ASCII tells the encoding."""
+    with source.open() as stream:
+        while block := stream.read(BLOCK_BYTES) + stream.readline(BLOCK_BYTES):
+            if block.isascii():
+                continue
+            whole_characters = block.removesuffix(b"\n") if len(block) % 2 else block
+            matches = charset_normalizer.from_bytes(
+                whole_characters, cp_isolation=ENCODINGS, threshold=np.inf, preemptive_behaviour=False
+            )
+            if not matches:
+                raise InputError(NOT_A_TABLE, file=source.name)
+            return min((match.encoding for match in matches), key=ENCODINGS.index)
+    return ENCODINGS[0]
+
+
+def _open_text(source: Source, encoding: str) -> IO[str]:
+    return io.TextIOWrapper(source.open(), encoding, newline="")
+
+
+def _lines(open_text: Callable[[], IO[str]], file: str) -> Generator[str, None, None]:
+    with open_text() as stream:
+        try:
+            while line := stream.readline(MAX_LINE_CHARACTERS):
+                if "\0" in line or len(line) == MAX_LINE_CHARACTERS:
+                    raise InputError(NOT_A_TABLE, file=file)
+                yield line.removeprefix("\ufeff")
+        except UnicodeError as error:
+            raise InputError("This file mixes text encodings. Save it again as CSV (UTF-8).", file=file) from error
+
+
+def _split(lines: list[str], separator: str) -> list[list[str]]:
+    rows: list[list[str]] = []
+    with suppress(csv.Error):  # reported with its row once the table is loaded
+        rows.extend(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+    return rows
+
+
+def _find_layout(lines: list[str], known: Set[str]) -> tuple[str, list[list[str]], Header] | None:
+    if not lines:
+        return None
+    likeliest = max(SEPARATORS, key=lines[0].count)
+    head = _split(lines[:8], likeliest)
+    if len(head) > 1 and len(head[0]) == len(head[1]) and (count := count_known(head[0], known)) > 2:
+        return likeliest, head, Header(count, 0)
+
+    layouts = []
+    for separator in SEPARATORS:
+        head = _split(lines, separator)
+        if header := find_header(head, known):
+            width = len(head[header.position])
+            regular = sum(len(row) == width for row in head[header.position :])
+            layouts.append(((header.known, width > 1, regular, width), (separator, head, header)))
+    return max(layouts, key=lambda layout: layout[0])[1] if layouts else None
+
+
+class _DelimitedTable(Table):
+    def __init__(
+        self,
+        file: str,
+        open_text: Callable[[], IO[str]],
+        separator: str,
+        head: list[list[str]],
+        header: Header,
+        *,
+        is_large: bool,
+    ) -> None:
+        super().__init__(file, head, header, partial(_records, open_text, separator, file))
+        self._open_text, self._separator, self._is_large = open_text, separator, is_large
+        self.comma_is_decimal = separator == ";"
+
+    def _load(self, text: dict[str, int], numbers: dict[str, int], reader: NumberReader) -> Cells:
+        if self._is_large and not text.keys() & numbers.keys():
+            with suppress(ValueError):  # anything irregular: the csv module reads it, or says where it is wrong
+                return Cells.joined(list(self._regular_blocks(text, numbers, reader.missing)))
+        return super()._load(text, numbers, reader)
+
+    def _regular_blocks(self, text: dict[str, int], numbers: dict[str, int], missing: Set[str]) -> Iterator[Cells]:
+        width = max([len(self.columns), *map(len, self._below)])
+        commas = any(_DECIMAL_COMMA.fullmatch(cell) for row in self._below for cell in row)
+        with self._open_text() as stream:
+            for _ in islice(csv.reader(stream, delimiter=self._separator, skipinitialspace=True), self.header_row):
+                pass
+            chunks = pd.read_csv(
+                stream,
+                sep=self._separator,
+                decimal="," if commas and self._separator != "," else ".",
+                names=range(width),
+                dtype=dict.fromkeys(text.values(), "category") | dict.fromkeys(numbers.values(), "float64"),
+                na_values={index: list(missing) if index in numbers.values() else [""] for index in range(width)},
+                keep_default_na=False,
+                skip_blank_lines=False,
+                skipinitialspace=True,
+                low_memory=False,
+                chunksize=2 * CELLS_PER_BLOCK // width,
+            )
+            for chunk in chunks:
+                self._require_regular(chunk, numbers)
+                cells = Cells(
+                    chunk.index.to_numpy() + self.header_row + 1,
+                    {name: column_text(chunk[index]) for name, index in text.items()},
+                    {name: chunk[index].to_numpy(copy=True) for name, index in numbers.items()},
+                )
+                filled = filled_rows(chunk)
+                if numbers and not text and not filled.all():
+                    raise ValueError("an empty row and a row of missing numbers look alike here")
+                yield cells.take(filled)
+
+    def _require_regular(self, chunk: pd.DataFrame, numbers: dict[str, int]) -> None:
+        width = len(self.columns)
+        if chunk.empty or not isinstance(chunk.index, pd.RangeIndex) or chunk.iloc[:, width:].notna().any(axis=None):
+            raise ValueError("no rows, or more cells than the header has")
+        if any(np.isinf(chunk[index].to_numpy()).any() for index in numbers.values()):
+            raise ValueError("infinity")
+        for index in range(width):
+            if chunk[index].dtype.kind == "O":
+                values = list(map(str, chunk[index].unique().tolist()))
+                if self._header[index] in values or "\n" in "".join(values):
+                    raise ValueError("a repeated header, or what may be a stray quote")
+
+
+def _records(open_text: Callable[[], IO[str]], separator: str, file: str) -> Iterator[list[str]]:
+    row = 1
+    try:
+        for record in csv.reader(_lines(open_text, file), delimiter=separator, skipinitialspace=True, strict=True):
+            yield record
+            row += 1
+    except csv.Error as error:
+        message = 'A quotation mark is not closed, or text follows it. Remove it, or write it as "" inside quotes.'
+        raise InputError(message, file=file, row=row) from error

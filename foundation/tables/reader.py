@@ -1,0 +1,44 @@
+"""Opens a table, telling its kind by content."""
+
+import os
+from collections.abc import Set
+
+import pandas as pd
+
+from foundation.errors import InputError
+from foundation.files import GB, Source
+from foundation.tables.delimited import BLOCK_BYTES, read_delimited
+from foundation.tables.problems import listed
+from foundation.tables.table import FrameTable, Table
+from foundation.tables.workbook import read_workbook
+
+MAX_TABLE_BYTES = 4 * GB
+
+
+def read_tables(source: Source | pd.DataFrame, known: Set[str] = frozenset()) -> list[Table]:
+    """The file's table, or one for each sheet. `known` holds `column_key`s that tell the header from title rows."""
+    if isinstance(source, pd.DataFrame):
+        return [FrameTable(source)]
+    with source.open() as stream:
+        start = stream.read(BLOCK_BYTES)
+        if len(start) == BLOCK_BYTES and stream.seek(0, os.SEEK_END) > MAX_TABLE_BYTES:
+            raise InputError(f"This is larger than {MAX_TABLE_BYTES // GB} GB. Split it.", file=source.name)
+    if start.startswith(b"PK\x03\x04"):
+        tables = list(read_workbook(source, known))
+    else:
+        tables = [table] if (table := read_delimited(source, start, known)) else []
+    if not tables:
+        raise InputError("This file is empty. Check that it was saved completely.", file=source.name)
+    return tables
+
+
+def read_table(source: Source | pd.DataFrame, known: Set[str] = frozenset()) -> Table:
+    """The file's one table. Of several sheets, that with most `known` columns is taken; a tie is refused."""
+    tables = read_tables(source, known)
+    most = max(table.known for table in tables)
+    best = [table for table in tables if table.known == most]
+    if len(best) > 1:
+        sheets = listed([table.sheet or "" for table in best])
+        message = f"The sheets {sheets} could each be the table. Save the one you mean as a file of its own."
+        raise InputError(message, file=source.name)
+    return best[0]

@@ -1,0 +1,141 @@
+"""A table whose header is known and whose columns are read on demand."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+
+from foundation.errors import InputError
+from foundation.tables.cells import MISSING, Cells, NumberReader, Text
+from foundation.tables.header import Header, column_key, reach
+from foundation.tables.problems import Problems
+from foundation.tables.writer import as_text, unguard
+
+MAX_COLUMNS = 16_384
+SAMPLE_ROWS = 5
+CELLS_PER_BLOCK = 500_000
+
+
+class Table:
+    """`columns` are the header's names, made distinct (`Joy`, `Joy (2)`, `column 7` for an empty one), and `keys`
+    their `column_key`s as typed. `preamble` holds the rows above the header and `sample` the first few below it.
+    """
+
+    comma_is_decimal = False
+    sheet: str | None = None
+
+    def __init__(
+        self, file: str, head: list[list[str]], header: Header, records: Callable[[], Iterable[list[str]]]
+    ) -> None:
+        self.file, self.known, self.header_row = file, header.known, header.position + 1
+        self.preamble = head[: header.position]
+        self._header, self._below, self._records = head[header.position], head[self.header_row :], records
+        if len(self._header) > MAX_COLUMNS:
+            raise InputError(f"There are more than {MAX_COLUMNS:,} columns. Keep only those needed.", file=file)
+        names = [unguard(cell.strip()) for cell in self._header]
+        self.keys = [column_key(name) for name in names]
+        self.columns = _distinct(names)
+
+    @property
+    def sample(self) -> list[list[str]]:
+        return [row[: len(self.columns)] for row in islice(filter(reach, self._below), SAMPLE_ROWS)]
+
+    def load(self, text: Iterable[str] = (), numbers: Iterable[str] = (), missing: frozenset[str] = MISSING) -> Cells:
+        """Read these columns. In `numbers` a cell among `missing` is NaN, and any other text is refused."""
+        problems = Problems(self.file)
+        cells = self.load_noting(problems, text, numbers, missing)
+        problems.raise_any()
+        return cells
+
+    def load_noting(
+        self, problems: Problems, text: Iterable[str], numbers: Iterable[str], missing: frozenset[str] = MISSING
+    ) -> Cells:
+        """As `load`, for callers with more checks to make: faults are added to `problems`, and read as missing."""
+        position = {name: index for index, name in enumerate(self.columns)}
+        reader = NumberReader(problems, missing, self.comma_is_decimal)
+        return self._load({name: position[name] for name in text}, {name: position[name] for name in numbers}, reader)
+
+    def to_frame(self) -> pd.DataFrame:
+        """Every column as text, NA where empty, indexed by row number."""
+        cells = self.load(text=self.columns)
+        return pd.DataFrame({name: text.to_array() for name, text in cells.text.items()}, index=cells.rows)
+
+    def _load(self, text: dict[str, int], numbers: dict[str, int], reader: NumberReader) -> Cells:
+        blocks = []
+        for rows, records in self._blocks(reader.problems):
+            columns: Sequence[Sequence[str]] = list(zip(*records, strict=True)) or [()] * len(self.columns)
+            texts = {name: Text.of(columns[index]) for name, index in text.items()}
+            blocks.append(
+                Cells(rows, texts, {name: reader.read(columns[i], rows, name) for name, i in numbers.items()})
+            )
+        return Cells.joined(blocks)
+
+    def _blocks(self, problems: Problems) -> Iterator[tuple[np.ndarray, list[list[str]]]]:
+        """Rows of equal width, without empty ones and without the repeated headers of files joined end to end."""
+        width = len(self.columns)
+        size = CELLS_PER_BLOCK // width
+        numbered = islice(enumerate(self._records(), 1), self.header_row, None)
+        while True:
+            batch = list(islice(numbered, size))
+            kept = [(n, row) for n, row in batch if row and (row[0].strip() or reach(row)) and row != self._header]
+            rows, records = np.array([n for n, _ in kept], np.int64), [row for _, row in kept]
+            if set(map(len, records)) != {width}:
+                message = (
+                    f"This row has more cells than the header's {width}. "
+                    "Name every column, and put quotes around text or numbers that contain the separator."
+                )
+                problems.add(rows, np.array([reach(row) > width for row in records], bool), None, message)
+                records = [row[:width] + [""] * (width - len(row)) for row in records]
+            yield rows, records
+            if len(batch) < size:
+                return
+
+
+class FrameTable(Table):
+    """A DataFrame, with its rows numbered as in the CSV that it would make."""
+
+    def __init__(self, frame: pd.DataFrame) -> None:
+        self._frame = frame.reset_index() if any(name not in (None, *frame) for name in frame.index.names) else frame
+        rows = [self._frame.columns, *self._frame.head(SAMPLE_ROWS).itertuples(index=False)]
+        super().__init__("DataFrame", [list(map(as_text, row)) for row in rows], Header(0, 0), list)
+
+    def _load(self, text: dict[str, int], numbers: dict[str, int], reader: NumberReader) -> Cells:
+        rows = np.arange(len(self._frame)) + 2
+        cells = Cells(rows, {name: column_text(self._frame.iloc[:, index]) for name, index in text.items()}, {})
+        for name, index in numbers.items():
+            column = self._frame.iloc[:, index]
+            if column.dtype.kind in "iuf" and not np.isinf(column).any():
+                cells.numbers[name] = column.to_numpy(float, na_value=np.nan)
+            else:
+                cells.numbers[name] = reader.read([as_text(value) for value in column], rows, name)
+        return cells.take(filled_rows(self._frame))
+
+
+def column_text(column: pd.Series) -> Text:
+    codes, values = pd.factorize(column.map(as_text) if column.dtype == object else column, use_na_sentinel=False)
+    return Text.tidied(codes, map(as_text, values.tolist()))
+
+
+def filled_rows(frame: pd.DataFrame) -> np.ndarray:
+    filled = np.zeros(len(frame), bool)
+    for index in np.argsort([dtype.kind != "f" for dtype in frame.dtypes], kind="stable").tolist():
+        rest = np.flatnonzero(~filled)
+        if not len(rest):
+            break
+        column = frame.iloc[rest, index]
+        filled[rest] = column.notna() if column.dtype.kind == "f" else ~column_text(column).is_empty()
+    return filled
+
+
+def _distinct(names: list[str]) -> list[str]:
+    distinct: dict[str, None] = {}
+    seen: Counter[str] = Counter()
+    for number, typed in enumerate(names, 1):
+        name = base = typed or f"column {number}"
+        while name in distinct:
+            seen[base] += 1
+            name = f"{base} ({seen[base] + 1})"
+        distinct[name] = None
+    return list(distinct)

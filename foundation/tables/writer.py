@@ -1,0 +1,62 @@
+"""CSV for downloads, and the guard that keeps text from acting as a spreadsheet formula."""
+
+import csv
+import datetime
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+ROWS_PER_CHUNK = 2000
+# Where Excel expects semicolons it splits a line there, so a formula could also start in the middle of a cell.
+_CELL_START = r"(?:^|(?<=[;\t\r\n]))"
+_FORMULA = r"""(?=['" ]*[=+\-@])"""
+_UNGUARDED = re.compile(_CELL_START + _FORMULA)
+_GUARDED = re.compile(_CELL_START + "'" + _FORMULA)
+_SIGN = re.compile(r"[=+\-@]")
+_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
+
+
+def csv_chunks(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> Iterator[bytes]:
+    """Stream a table as UTF-8 CSV with a byte-order mark, which Excel needs and R and pandas skip.
+
+    None, NA and NaN are empty, booleans TRUE or FALSE, times ISO 8601 and floats exact. Text that a spreadsheet
+    would run gets an apostrophe before it, which the reader takes off again. Spaces around text are dropped.
+    """
+    remaining = chain([header], rows)
+    encoding = "utf-8-sig"
+    while batch := list(islice(remaining, ROWS_PER_CHUNK)):
+        buffer = io.StringIO()
+        csv.writer(buffer).writerows([_guard(v) if isinstance(v, str) else as_text(v) for v in row] for row in batch)
+        yield buffer.getvalue().encode(encoding, errors="replace")
+        encoding = "utf-8"
+
+
+def as_text(value: Any) -> str:
+    """A typed value as it would be typed into a cell."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, float | np.floating):
+        return "" if value != value else str(value).removesuffix(".0")
+    if isinstance(value, bool | np.bool_):
+        return "TRUE" if value else "FALSE"
+    if value is None or value is pd.NA or value is pd.NaT:
+        return ""
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat()
+    return str(value)
+
+
+def unguard(text: str) -> str:
+    return _GUARDED.sub("", text) if "'" in text else text
+
+
+def _guard(text: str) -> str:
+    text = text.replace("\0", "").strip()
+    if not _SIGN.search(text) or _NEGATIVE_NUMBER.fullmatch(text):
+        return text
+    return _UNGUARDED.sub("'", text)
