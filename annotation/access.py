@@ -7,6 +7,7 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
@@ -31,6 +32,7 @@ def study_view(read: Role = Role.VIEWER, write: Role = Role.EDITOR) -> Callable[
     def decorate(view: View) -> View:
         @wraps(view)
         def checked(request: HttpRequest, study_id: int, **arguments: Any) -> HttpResponseBase:
+            vars(request).update(started_at=timezone.now())
             membership = membership_of(request, study_id, read=read, write=write)
             vars(request).update(can_edit=membership.role >= Role.EDITOR, is_owner=membership.role == Role.OWNER)
             return view(request, membership.study, **arguments)

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from rest_framework import authentication, exceptions, pagination, serializers, views
+from rest_framework import authentication, exceptions, negotiation, pagination, serializers, views
 from rest_framework.response import Response
 
 from foundation.errors import InputError
@@ -39,3 +39,16 @@ class JobSerializer(serializers.ModelSerializer[Job]):
         model = Job
         fields = ["id", "title", "state", "progress", "outcome", "created_at", "finished_at"]
         read_only_fields = fields
+
+
+def validated(serializer_class: type[serializers.BaseSerializer[Any]], data: Any) -> dict[str, Any]:
+    serializer = serializer_class(data=data)
+    serializer.is_valid(raise_exception=True)
+    return serializer.validated_data
+
+
+class AnyAccept(negotiation.DefaultContentNegotiation):
+    """For downloads, which have one format: a client that asks for it by name must not get 406."""
+
+    def select_renderer(self, request: Any, renderers: Any, format_suffix: str | None = None) -> tuple[Any, str]:
+        return renderers[0], renderers[0].media_type

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 from django.db import connection
 from django.db.models import Model, QuerySet
-from psycopg2.extras import execute_values
+from psycopg2.extras import execute_batch, execute_values
 
 BATCH_ROWS = 20_000
 
@@ -34,6 +34,21 @@ def insert_frame(model: type[Model], frame: pd.DataFrame, **constants: Any) -> N
                 execute_values(cursor.cursor, statement + "%s", rows, page_size=2_000)
             else:
                 cursor.executemany(f"{statement}({', '.join(['%s'] * len(fields))})", list(rows))
+
+
+def update_frame(model: type[Model], frame: pd.DataFrame) -> None:
+    """Set the frame's columns on the rows that its `id` column names. A missing value stores empty text."""
+    quote = connection.ops.quote_name
+    columns = [column for column in frame.columns if column != "id"]
+    statement = (
+        f"UPDATE {quote(model._meta.db_table)} SET {', '.join(f'{quote(c)} = %s' for c in columns)} WHERE id = %s"
+    )
+    rows = list(zip(*(_values(frame[column], "") for column in [*columns, "id"]), strict=True))
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            execute_batch(cursor.cursor, statement, rows, page_size=1_000)
+        else:
+            cursor.executemany(statement, rows)
 
 
 def row_batches(queryset: QuerySet[Any, Any]) -> Iterator[Sequence[tuple[Any, ...]]]:

@@ -13,6 +13,8 @@ from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 
+from foundation.files import Source
+
 BYTE_RANGE = re.compile(r"bytes=(\d{0,18})-(\d{0,18})")
 CHUNK_BYTES = 1 << 20
 
@@ -25,6 +27,10 @@ def store(folder: str, content: IO[bytes] | File, suffix: str = "") -> str:
 def store_path(folder: str, path: Path) -> str:
     with path.open("rb") as content:
         return store(folder, content, path.suffix)
+
+
+def stored_source(name: str, shown_name: str) -> Source:
+    return Source(shown_name, lambda: default_storage.open(name).file)
 
 
 def discard(*names: str) -> None:

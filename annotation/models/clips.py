@@ -1,11 +1,17 @@
+from typing import Any
+
 from django.db import models
 
 from annotation.models.studies import Study
+from annotation.names import clip_key
 
 
 class Clip(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="clips", db_index=False)
     name = models.CharField(max_length=500)
+    key = models.CharField(
+        max_length=500, default="", help_text="`annotation.names.clip_key` of the name, to find it by."
+    )
     emotion = models.CharField("intended label", max_length=60, blank=True)
     condition = models.CharField(max_length=200, blank=True)
     subject = models.CharField(max_length=200, blank=True)
@@ -27,3 +33,8 @@ class Clip(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "name"], name="clip_name_once")]
+        indexes = [models.Index(fields=["study", "key"], name="clip_key")]
+
+    def save(self, *arguments: Any, **keywords: Any) -> None:
+        self.key = clip_key(self.name)
+        super().save(*arguments, **keywords)

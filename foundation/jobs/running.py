@@ -9,6 +9,7 @@ from typing import Any
 
 from celery import current_app, shared_task
 from django.db import DatabaseError, connection
+from django.db.models import F
 from django.utils import timezone
 
 from foundation.errors import InputError
@@ -24,6 +25,7 @@ Progress = Callable[[float], None]
 Work = Callable[..., str | None]
 
 logger = logging.getLogger(__name__)
+_held: set["Lease"] = set()
 
 
 class Lease:
@@ -75,11 +77,17 @@ def run_next(queue: str | None = None) -> bool:
     return job is not None
 
 
-def run_pending() -> None:
+def run_pending(queue: str | None = None) -> None:
     """Work through everything that is due, for callers that have no worker beside them."""
     current_app.loader.import_default_modules()
-    while run_next():
+    while run_next(queue):
         pass
+
+
+def release_leases() -> None:
+    """Hand this process's jobs back before it stops on purpose. That costs them no attempt."""
+    for lease in list(_held):
+        lease.end(Job.State.QUEUED, due_at=timezone.now(), attempts=F("attempts") - 1)
 
 
 def _claim(job_id: int) -> Job | None:
@@ -94,6 +102,7 @@ def _claim(job_id: int) -> Job | None:
 
 def _run(job: Job, work: Work) -> None:
     lease = Lease(job)
+    _held.add(lease)
     try:
         if job.attempts > MAX_ATTEMPTS:
             raise InputError(f"The worker stopped {MAX_ATTEMPTS} times during this job. It may be short of memory.")
@@ -113,3 +122,4 @@ def _run(job: Job, work: Work) -> None:
         lease.end(Job.State.DONE, outcome or "", progress=1)
     finally:
         lease.ended.set()
+        _held.discard(lease)

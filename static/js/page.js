@@ -11,8 +11,25 @@ document.addEventListener("click", async ({ target }) => {
 });
 
 document.addEventListener("submit", (event) => {
-  const question = event.target.dataset.confirm;
+  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
 
 document.addEventListener("change", ({ target }) => target.closest("form[data-autosubmit]")?.requestSubmit());
+
+// Show what the jobs made, but never at the cost of an upload under way or of what the user is typing.
+let edited = false;
+document.addEventListener("input", () => (edited = true));
+document.addEventListener("jobs-ended", () => {
+  if (!edited && !document.querySelector("[data-upload] progress:not([hidden])")) location.reload();
+});
+
+// <button data-add-row="PREFIX"> adds an empty form to that Django formset, from its <template data-row="PREFIX">.
+document.addEventListener("click", ({ target }) => {
+  const prefix = target.dataset.addRow;
+  if (!prefix) return;
+  const template = target.form.querySelector(`template[data-row="${prefix}"]`);
+  const total = target.form.elements[`${prefix}-TOTAL_FORMS`];
+  template.insertAdjacentHTML("beforebegin", template.innerHTML.replaceAll("__prefix__", total.value++));
+  template.previousElementSibling.querySelector("input").focus();
+});

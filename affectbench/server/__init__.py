@@ -1,0 +1,1 @@
+"""The processes behind `affectbench serve`: web workers, and the embedded job worker."""

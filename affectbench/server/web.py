@@ -1,0 +1,71 @@
+"""The HTTP server. Granian talks to clients outside Python, so a slow one ties up no thread."""
+
+import socket
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from http.client import HTTPConnection
+from importlib import import_module
+from typing import Any
+
+from granian import Granian
+from granian.constants import HTTPModes, Interfaces
+from granian.log import LogLevels
+
+from affectbench.server.children import STOP_GRACE_SECONDS, end_with_parent
+from foundation.errors import InputError
+
+THREADS = 8
+CONNECTIONS = 4096
+
+
+def check_port_free(host: str, port: int) -> str:
+    """Return the host's numeric address. Granian alone would share a taken port with another server, silently."""
+    try:
+        family, *_, address = socket.getaddrinfo("127.0.0.1" if host == "localhost" else host, port)[0]
+        socket.create_server((str(address[0]), port), family=family).close()
+    except OSError as error:
+        raise InputError(f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port.") from error
+    return str(address[0])
+
+
+def serve_web(address: str, port: int, *, workers: int, on_ready: Callable[[], None]) -> None:
+    """Serve until a signal says to stop."""
+    server = Granian(
+        "affectbench.wsgi:application",
+        address=address,
+        port=port,
+        interface=Interfaces.WSGI,
+        http=HTTPModes.http1,
+        websockets=False,
+        workers=workers,
+        blocking_threads=THREADS,
+        blocking_threads_idle_timeout=600,
+        backpressure=CONNECTIONS,
+        respawn_failed_workers=True,
+        respawn_interval=0.5,
+        workers_kill_timeout=STOP_GRACE_SECONDS,
+        log_level=LogLevels.error,
+    )
+    threading.Thread(target=_when_ready, args=[address, port, on_ready], daemon=True).start()
+    server.serve(target_loader=_load_application, wrap_loader=False)
+
+
+def _load_application() -> Any:
+    end_with_parent()
+    application = import_module("affectbench.wsgi").application
+    import_module("affectbench.urls")  # now, rather than during someone's first request
+    return application
+
+
+def _when_ready(address: str, port: int, on_ready: Callable[[], None]) -> None:
+    own_address = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
+    while True:
+        with suppress(OSError):
+            probe = HTTPConnection(own_address, port)
+            probe.request("GET", "/healthz", headers={"Host": "localhost"})
+            probe.getresponse()
+            probe.close()
+            return on_ready()
+        time.sleep(0.1)

@@ -1,0 +1,140 @@
+"""Data in and out: uploads with their jobs, and judgements."""
+
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.http import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.access import StudyAPIView
+from annotation.exports import TIMING_COLUMNS, export_download
+from annotation.models import Coder, Judgement, Upload
+from annotation.selectors import ANSWER_COLUMNS
+from annotation.services.judgements import import_delete
+from annotation.services.uploads import clip_files_upload, jobs_dismiss, upload_create
+from foundation.api import AnyAccept, JobSerializer, validated
+from foundation.jobs import job_retry
+from foundation.models import Job
+from foundation.uploads import named_files
+
+
+class UploadSerializer(serializers.Serializer[Any]):
+    files = serializers.ListField(child=serializers.FileField(allow_empty_file=True))
+    mapping = serializers.JSONField(required=False, help_text='A table\'s columns by role: {"coder": "Pt.id"}.')
+    repeats = serializers.ChoiceField(["first", "last"], required=False, help_text="Which of repeated rows to keep.")
+
+    def validate_mapping(self, mapping: Any) -> Any:
+        return serializers.DictField(child=serializers.CharField(allow_null=True)).run_validation(mapping)
+
+
+class Uploads(StudyAPIView):
+    """Each file gets a job: poll it until it is done or failed. Clips take videos, clip tables and zips of them."""
+
+    parser_classes = [MultiPartParser]
+    pagination_class = None
+
+    @extend_schema(request=UploadSerializer, responses={202: JobSerializer(many=True)})
+    def post(self, request: Request, study_id: int, kind: Upload.Kind) -> Response:
+        options = {name: value for name, value in validated(UploadSerializer, request.data).items() if name != "files"}
+        if kind == Upload.Kind.CLIPS:
+            jobs = clip_files_upload(self.study, named_files(request), **options)
+        else:
+            jobs = [upload_create(self.study, kind, name, content, **options) for name, content in named_files(request)]
+        return Response(JobSerializer(jobs, many=True).data, status=202)
+
+
+class Jobs(StudyAPIView):
+    queryset = Job.objects.none()
+    serializer_class = JobSerializer
+    lookup_url_kwarg = "job_id"
+
+    def get_queryset(self) -> QuerySet[Job]:
+        return Job.objects.filter(scope=self.study.scope, dismissed=False)
+
+
+class JobList(Jobs, generics.ListAPIView[Job]):
+    """Background work, oldest first."""
+
+
+class JobDetail(Jobs, generics.RetrieveDestroyAPIView[Job]):
+    """Deleting dismisses a failed job, with the file that waited for it."""
+
+    def perform_destroy(self, instance: Job) -> None:
+        jobs_dismiss(Job.objects.filter(pk=instance.pk))
+
+
+class JobRetry(Jobs):
+    @extend_schema(request=None)
+    def post(self, request: Request, **path: int) -> Response:
+        job_retry(self.get_object())
+        return Response(JobSerializer(self.get_object()).data)
+
+
+class JudgementSerializer(serializers.ModelSerializer[Judgement]):
+    clip = serializers.CharField(source="clip.name")
+    coder = serializers.CharField(source="coder.name")
+    excluded = serializers.BooleanField()
+    ratings = serializers.DictField(child=serializers.FloatField(allow_null=True))
+
+    class Meta:
+        model = Judgement
+        fields = [
+            "id",
+            "round",
+            "clip",
+            "coder",
+            *ANSWER_COLUMNS,
+            "ratings",
+            *TIMING_COLUMNS,
+            "surplus",
+            "excluded",
+            "created_at",
+        ]
+
+
+class JudgementList(StudyAPIView, generics.ListAPIView[Judgement]):
+    """Every stored judgement. For many, `judgements.csv` is far faster."""
+
+    queryset = Judgement.objects.none()
+    serializer_class = JudgementSerializer
+
+    def get_queryset(self) -> QuerySet[Judgement]:
+        judgements = Judgement.objects.filter(round__study=self.study).select_related("clip", "coder")
+        return judgements.annotate(excluded=Q(coder__excluded_at__isnull=False))
+
+
+class CoderSerializer(serializers.ModelSerializer[Coder]):
+    attributes = serializers.DictField(child=serializers.CharField())
+
+    class Meta:
+        model = Coder
+        fields = ["id", "name", "round", "attributes", "answered", "excluded_at"]
+
+
+class CoderList(StudyAPIView, generics.ListAPIView[Coder]):
+    queryset = Coder.objects.none()
+    serializer_class = CoderSerializer
+
+    def get_queryset(self) -> QuerySet[Coder]:
+        return self.study.coders.all()
+
+
+class ImportDetail(StudyAPIView):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, study_id: int, round_id: int) -> Response:
+        """Remove an imported round with its judgements."""
+        import_delete(get_object_or_404(self.study.rounds, pk=round_id))
+        return Response(status=204)
+
+
+class Export(StudyAPIView):
+    content_negotiation_class = AnyAccept
+
+    @extend_schema(responses={(200, "text/csv"): str})
+    def get(self, request: Request, study_id: int, table: str) -> HttpResponseBase:
+        return export_download(self.study, table)

@@ -1,0 +1,60 @@
+import json
+from collections.abc import Iterable
+
+import pandas as pd
+from django.db import transaction
+
+from annotation.models import Clip, Study
+from annotation.names import clip_key
+from annotation.selectors import CLIP_COLUMNS, VIDEO_COLUMNS
+from annotation.services.studies import study_touch
+from foundation.bulk import insert_frame, update_frame
+from foundation.errors import InputError
+from foundation.storage import discard
+
+# Our own download adds these, and they are not the clip table's to set.
+DERIVED_COLUMNS = (*VIDEO_COLUMNS, "simulated")
+
+
+def clips_store(study: Study, table: pd.DataFrame) -> int:
+    """Add the clean table's new clips, update the others in the columns that it has, and count the new ones."""
+    known = {name: (pk, columns) for name, pk, columns in study.clips.values_list("name", "id", "columns")}
+    fixed = [column for column in CLIP_COLUMNS if column in table]
+    others = table.drop(columns=["clip", *fixed, *DERIVED_COLUMNS], errors="ignore")
+    earlier = [known.get(name, (None, {})) for name in table["clip"].tolist()]
+    rows = table[fixed].assign(
+        id=pd.array([pk for pk, _ in earlier], dtype="Int64"),
+        columns=merged_json((columns for _, columns in earlier), others),
+    )
+    is_new = rows["id"].isna()
+    names = table["clip"][is_new]
+    insert_frame(Clip, rows[is_new].assign(name=names, key=names.map(clip_key)), study_id=study.pk)
+    update_frame(Clip, rows[~is_new])
+    return len(names)
+
+
+def merged_json(earlier: Iterable[dict[str, str]], table: pd.DataFrame) -> list[str]:
+    """For each row, its earlier attributes overlaid with its cells, as JSON. An empty cell clears one."""
+    names, cells = list(table.columns), table.fillna("").to_numpy(dtype=object).tolist()
+    merged = (old | dict(zip(names, row, strict=True)) for old, row in zip(earlier, cells, strict=True))
+    return [json.dumps({name: value for name, value in row.items() if value}) for row in merged]
+
+
+@transaction.atomic
+def clip_update(clip: Clip, **fields: object) -> None:
+    study_touch(clip.study)
+    emotion = fields.get("emotion")
+    if emotion and emotion not in clip.study.all_labels:
+        raise InputError(f"“{emotion}” is none of this study's labels: {', '.join(clip.study.all_labels)}.")
+    vars(clip).update(fields)
+    clip.save(update_fields=list(fields))
+
+
+@transaction.atomic
+def clip_delete(clip: Clip) -> None:
+    study_touch(clip.study)
+    if clip.judgements.exists():
+        raise InputError(f"“{clip.name}” has judgements, which would be lost with it. Delete their rounds first.")
+    files = [clip.video, clip.silent_video, clip.poster]
+    clip.delete()
+    transaction.on_commit(lambda: discard(*files))

@@ -1,0 +1,106 @@
+"""Files come in here, wait in storage, and are handed to a job."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import PurePosixPath
+from typing import IO, Any
+
+from django.core.files import File
+from django.db import transaction
+from django.db.models import QuerySet
+
+from annotation.models import Study, Upload
+from annotation.services.studies import study_touch
+from foundation.errors import InputError
+from foundation.files import GB, expand
+from foundation.jobs import DEFAULT, VIDEO, Progress, enqueue
+from foundation.models import Job
+from foundation.storage import discard, store, stored_source
+
+MAX_FILE_BYTES = 20 * GB
+TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods"}
+VERBS = {Upload.Kind.VIDEO: "Converting", Upload.Kind.ARCHIVE: "Unpacking"}
+
+NamedContent = tuple[str, IO[bytes] | File]
+
+
+def clip_files_upload(study: Study, files: Iterable[NamedContent], **options: Any) -> list[Job]:
+    """Take videos, clip tables and zips of them. Each file has its own job, so a bad one stops no other."""
+    return [upload_create(study, _kind_of(name), name, content, **options) for name, content in files]
+
+
+def upload_create(study: Study, kind: Upload.Kind, name: str, content: IO[bytes] | File, **options: Any) -> Job:
+    return _enqueue(_stored(study, kind, name, content, options))
+
+
+def archive_unpack(upload: Upload, progress: Progress) -> None:
+    entries = list(expand([stored_source(upload.file, upload.name)]))
+    if not entries:
+        raise InputError("This zip holds no files.", file=upload.name)
+    unpacked: list[Upload] = []
+    damaged: list[InputError] = []
+    try:
+        for done, entry in enumerate(entries):
+            progress(done / len(entries))
+            try:
+                with entry.open() as content:
+                    unpacked.append(_stored(upload.study, _kind_of(entry.name), entry.name, content, upload.options))
+            except InputError as error:
+                damaged.append(error)
+        with consuming(upload):
+            for entry_upload in unpacked:
+                _enqueue(entry_upload)
+    except BaseException:
+        discard(*(entry_upload.file for entry_upload in unpacked))
+        raise
+    if damaged:
+        raise InputError.of([problem for error in damaged for problem in error.problems])
+
+
+@contextmanager
+def consuming(upload: Upload) -> Iterator[None]:
+    """The transaction that imports an upload. Of two attempts at one upload, only one gets in."""
+    with transaction.atomic():
+        study_touch(upload.study)
+        if not Upload.objects.filter(pk=upload.pk).delete()[0]:
+            raise Upload.DoesNotExist
+        yield
+        transaction.on_commit(lambda: discard(upload.file))
+
+
+@transaction.atomic
+def jobs_dismiss(jobs: QuerySet[Job]) -> None:
+    """Stop showing those that failed, and drop the files that waited for them."""
+    failed = jobs.filter(state=Job.State.FAILED, dismissed=False)
+    uploads = Upload.objects.filter(job__in=failed)
+    files = list(uploads.values_list("file", flat=True))
+    uploads.delete()
+    failed.update(dismissed=True)
+    transaction.on_commit(lambda: discard(*files))
+
+
+def _kind_of(name: str) -> Upload.Kind:
+    suffix = PurePosixPath(name).suffix.lower()
+    if suffix == ".zip":
+        return Upload.Kind.ARCHIVE
+    return Upload.Kind.CLIPS if suffix in TABLE_SUFFIXES else Upload.Kind.VIDEO
+
+
+def _stored(study: Study, kind: Upload.Kind, name: str, content: IO[bytes] | File, options: dict[str, Any]) -> Upload:
+    if getattr(content, "size", 0) > MAX_FILE_BYTES:
+        raise InputError(f"This is larger than {MAX_FILE_BYTES // GB} GB. Send it in parts.", file=name)
+    return Upload(study=study, kind=kind, name=name, file=store(f"{study.scope}/uploads", content), options=options)
+
+
+@transaction.atomic
+def _enqueue(upload: Upload) -> Job:
+    upload.save()
+    upload.job = job = enqueue(
+        "annotation.import_upload",
+        {"upload_id": upload.pk},
+        scope=upload.study.scope,
+        title=f"{VERBS.get(Upload.Kind(upload.kind), 'Importing')} {upload.name}",
+        queue=VIDEO if upload.kind in VERBS else DEFAULT,
+    )
+    upload.save(update_fields=["job"])
+    return job

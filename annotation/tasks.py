@@ -1,0 +1,17 @@
+from contextlib import suppress
+
+from annotation.models import Study, Upload
+from annotation.services.imports import table_import
+from annotation.services.uploads import archive_unpack
+from annotation.services.videos import video_import
+from foundation.jobs import Progress, job_task
+
+IMPORTERS = {Upload.Kind.VIDEO: video_import, Upload.Kind.ARCHIVE: archive_unpack}
+
+
+@job_task("annotation.import_upload")
+def import_upload(progress: Progress, *, upload_id: int) -> str | None:
+    with suppress(Upload.DoesNotExist, Study.DoesNotExist):  # an earlier attempt got through, or the study is gone
+        upload = Upload.objects.select_related("study").get(pk=upload_id)
+        return IMPORTERS.get(Upload.Kind(upload.kind), table_import)(upload, progress)
+    return None

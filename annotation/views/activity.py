@@ -1,0 +1,79 @@
+"""What a study's jobs are doing, for the pages that start them."""
+
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.db.models import Count, Min, QuerySet, Sum
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+from django_htmx.http import trigger_client_event
+
+from annotation.access import study_view
+from annotation.models import Study
+from annotation.services.uploads import jobs_dismiss
+from foundation.jobs import VIDEO, job_retry
+from foundation.models import Job
+
+JOBS_SHOWN = 20
+OUTCOMES_SHOWN_FOR = timedelta(minutes=1)
+
+
+class SinceForm(forms.Form):
+    since = forms.DateTimeField()
+
+
+@study_view()
+def activity(request: HttpRequest, study: Study) -> HttpResponse:
+    return _activity(request, study)
+
+
+@require_POST
+@study_view()
+def job_action(request: HttpRequest, study: Study, job_id: int | None = None) -> HttpResponse:
+    jobs = Job.objects.filter(scope=study.scope)
+    if "retry" in request.POST:
+        job_retry(get_object_or_404(jobs, pk=job_id))
+    else:
+        jobs_dismiss(jobs.filter(pk=job_id) if job_id else jobs)
+    return _activity(request, study)
+
+
+def _activity(request: HttpRequest, study: Study) -> HttpResponse:
+    jobs = Job.objects.filter(scope=study.scope).order_by("id")
+    running = list(jobs.filter(state__in=Job.UNFINISHED).exclude(queue=VIDEO)[:JOBS_SHOWN])
+    videos = _video_progress(jobs.filter(queue=VIDEO))
+    failed = jobs.filter(state=Job.State.FAILED, dismissed=False)
+    recent = jobs.filter(state=Job.State.DONE, finished_at__gt=timezone.now() - OUTCOMES_SHOWN_FOR)
+    context = {
+        "study": study,
+        "running": running,
+        "videos": videos,
+        "failed": failed[:JOBS_SHOWN],
+        "failed_count": failed.count(),
+        "done": recent.filter(task__startswith="annotation.").exclude(outcome="").reverse()[:3],
+    }
+    response = render(request, "studies/activity.html", context)
+    page = SinceForm(request.GET)
+    if (
+        page.is_valid()
+        and not running
+        and not videos
+        and recent.filter(finished_at__gt=page.cleaned_data["since"]).exists()
+    ):
+        trigger_client_event(response, "jobs-ended")
+    return response
+
+
+def _video_progress(jobs: QuerySet[Job]) -> dict[str, Any] | None:
+    """One bar for all videos, from the first that still waits."""
+    waiting = jobs.filter(state__in=Job.UNFINISHED).aggregate(
+        count=Count("id"), begun=Sum("progress"), since=Min("created_at")
+    )
+    if not waiting["count"]:
+        return None
+    ended = jobs.filter(finished_at__gte=waiting["since"]).count()
+    current = jobs.filter(state=Job.State.RUNNING).values_list("title", flat=True).first()
+    return {"ended": ended, "total": ended + waiting["count"], "progress": ended + waiting["begun"], "current": current}

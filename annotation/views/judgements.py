@@ -1,0 +1,53 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Sum
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from annotation.access import study_view
+from annotation.exports import export_download
+from annotation.models import Round, Study, Upload
+from annotation.services.judgements import import_delete
+from annotation.services.uploads import upload_create
+from foundation.uploads import named_files, refuses_as_json
+
+PAGE_SIZE = 50
+
+
+@study_view()
+def judgement_overview(request: HttpRequest, study: Study) -> HttpResponse:
+    context = {
+        "study": study,
+        "total": study.coders.aggregate(total=Sum("answered", default=0))["total"],
+        "imports": study.rounds.filter(state=Round.State.IMPORTED).order_by("id"),
+        "page": Paginator(study.coders.select_related("round").order_by("name"), PAGE_SIZE).get_page(
+            request.GET.get("page")
+        ),
+    }
+    return render(request, "judgements/overview.html", context)
+
+
+@require_POST
+@study_view()
+@refuses_as_json
+def table_upload(request: HttpRequest, study: Study, kind: Upload.Kind) -> HttpResponse:
+    for name, content in named_files(request):
+        upload_create(study, kind, name, content)
+    return JsonResponse({"next": reverse("judgements", args=[study.pk])})
+
+
+@require_POST
+@study_view()
+def import_remove(request: HttpRequest, study: Study, round_id: int) -> HttpResponse:
+    round_ = get_object_or_404(study.rounds, pk=round_id, state=Round.State.IMPORTED)
+    import_delete(round_)
+    messages.success(request, f"The judgements of “{round_.name}” are removed.")
+    return redirect("judgements", study.pk)
+
+
+@require_safe
+@study_view()
+def export(request: HttpRequest, study: Study, table: str) -> HttpResponseBase:
+    return export_download(study, table)

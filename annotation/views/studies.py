@@ -1,0 +1,66 @@
+from django.contrib import messages
+from django.db.models import Count, Q, Sum
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from annotation.access import study_view
+from annotation.forms import StudyForm
+from annotation.models import Role, Round, Study
+from annotation.presets import DEFAULT_PRESET, PRESETS
+from annotation.services.studies import scheme_of, study_create, study_delete, study_update
+from foundation.accounts.views import signed_in
+from foundation.errors import InputError
+from foundation.forms import refusals_on
+
+
+def study_list(request: HttpRequest) -> HttpResponse:
+    studies = Study.objects.filter(memberships__user=signed_in(request)).annotate(clip_count=Count("clips"))
+    return render(request, "studies/list.html", {"studies": studies.order_by("-id")})
+
+
+def study_new(request: HttpRequest) -> HttpResponse:
+    chosen = (request.POST or request.GET).get("preset", "")
+    preset = chosen if chosen in PRESETS else DEFAULT_PRESET
+    form = StudyForm(request.POST or None, PRESETS[preset].scheme)
+    if form.is_valid():
+        with refusals_on(form):
+            name, description = form.cleaned_data["name"], form.cleaned_data["description"]
+            study = study_create(
+                signed_in(request), name=name, description=description, preset=preset, scheme=form.scheme()
+            )
+            return redirect("study", study.pk)
+    return render(request, "studies/new.html", {"form": form, "presets": PRESETS, "chosen": preset})
+
+
+@study_view()
+def study_overview(request: HttpRequest, study: Study) -> HttpResponse:
+    counts = study.clips.aggregate(
+        clips=Count("id"), videos=Count("id", filter=~Q(video="")), intended=Count("id", filter=~Q(emotion=""))
+    ) | study.coders.filter(answered__gt=0).aggregate(coders=Count("id"), judgements=Sum("answered", default=0))
+    context = {"study": study, "counts": counts, "open_rounds": study.rounds.filter(state=Round.State.OPEN)}
+    return render(request, "studies/overview.html", context)
+
+
+@study_view(read=Role.EDITOR)
+def study_settings(request: HttpRequest, study: Study) -> HttpResponse:
+    form = StudyForm(request.POST or None, scheme_of(study), name=study.name, description=study.description)
+    if form.is_valid():
+        with refusals_on(form):
+            name, description = form.cleaned_data["name"], form.cleaned_data["description"]
+            study_update(study, name=name, description=description, scheme=form.scheme())
+            messages.success(request, "Saved.")
+            return redirect("study-settings", study.pk)
+    return render(request, "studies/settings.html", {"study": study, "form": form})
+
+
+@require_POST
+@study_view(write=Role.OWNER)
+def study_remove(request: HttpRequest, study: Study) -> HttpResponse:
+    try:
+        study_delete(study, confirmed_name=request.POST.get("confirmed_name", ""))
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("study-settings", study.pk)
+    messages.success(request, f"“{study.name}” and its files are deleted.")
+    return redirect("studies")
