@@ -1,5 +1,6 @@
 """Which uploads are refused, and what their owner is told."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +11,6 @@ from annotation.video.probe import Probe
 from foundation.errors import InputError
 
 MAX_HOURS = 12
-SHORTFALL_ALLOWED_S = 0.5  # headers round, and some leave out or add the last frame
 
 EMPTY = "The file is empty. Copy it from the original again, then upload it."
 NOT_VIDEO = "This is not a video file that can be read. Upload the video itself, as MP4, MOV, WebM, MKV, AVI or WMV."
@@ -22,13 +22,15 @@ TOO_LONG = f"The video is longer than {MAX_HOURS} hours. Split it, then upload t
 TOO_LARGE = "The picture is larger than 8K. Export the video at a lower resolution, then upload it."
 TOO_SLOW = "Converting the video took too long. Export it as H.264 MP4 at 1080p or less, then upload it."
 
+ENDS_EARLY = "partial file|File ended prematurely"
+TOO_MANY_PIXELS = "exceeds specified max pixel count"
 # What ffmpeg's log says when it gives up, most telling first.
 CAUSES = {
     r"^\[(\w+_pipe|image2|apng|ico) @ \w+\] Format not on whitelist": STILL,
     r"^\[(mp3|wav|w64|flac|aac|aiff|caf|ac3|amr) @ \w+\] Format not on whitelist": NO_PICTURE,
     r"Format not on whitelist|detected only with low score|Error opening input: Invalid argument": NOT_VIDEO,
-    r"exceeds specified max pixel count": TOO_LARGE,
-    r"moov atom not found|partial file|File ended prematurely|Error opening input: End of file": CUT_SHORT,
+    TOO_MANY_PIXELS: TOO_LARGE,
+    f"moov atom not found|{ENDS_EARLY}|Error opening input: End of file": CUT_SHORT,
     r"Error opening input|does not contain any stream": NOT_VIDEO,
 }
 # Broadcast and camcorder streams state no length and may stop anywhere: what is there is all there is.
@@ -52,39 +54,38 @@ def fault(source: Path, found: Probe) -> str | None:
     """Why this file cannot be used, if it cannot."""
     picture = found.picture
     if not picture:
-        return NO_PICTURE if found.sound and not found.picture_format.strip() or _is_song(found) else CUT_SHORT
+        lost_picture = found.picture_format and "(attached pic)" not in found.picture_format
+        return NO_PICTURE if found.sound and not lost_picture else CUT_SHORT
     # Phones' photos (HEIC, AVIF) are in the same container as their videos.
     if re.search(r"major_brand *: (hei.|mif1|avif)", found.log) or (found.container == "gif" and picture.packets == 1):
         return STILL
-    if picture.width * picture.height > MAX_PIXELS or "exceeds specified max pixel count" in found.log:
+    if picture.width * picture.height > MAX_PIXELS or TOO_MANY_PIXELS in found.log:
         return TOO_LARGE
     if picture.end_s > MAX_HOURS * 3600:
         return TOO_LONG
     return CUT_SHORT if _is_cut_short(source, found) else None
 
 
-def _is_song(found: Probe) -> bool:
-    return "(attached pic)" in found.picture_format
-
-
 def _is_cut_short(source: Path, found: Probe) -> bool:
     if found.container in OPEN_ENDED:
         return False
-    tracks = [track for track in (found.picture, found.sound) if track]
-    if any(track.ends_mid_packet for track in tracks) or _declared_bytes(source, found) > source.stat().st_size:
-        return True
-    if found.container == "flv":  # the one format that says nothing when it stops between two packets
-        return (found.declared_s or 0) > max(track.end_s for track in tracks) + SHORTFALL_ALLOWED_S
-    # A browser's live recording states no length, and may be stopped anywhere.
-    return found.declared_s is not None and bool(re.search("partial file|File ended prematurely", found.log))
+    return (
+        any(track.ends_mid_packet for track in (found.picture, found.sound) if track)
+        or re.search(ENDS_EARLY, found.log) is not None
+        or _declared_bytes(source, found.container) > source.stat().st_size
+    )
 
 
-def _declared_bytes(source: Path, found: Probe) -> int:
-    """The size in an AVI or WMV header. ffmpeg hides a shortfall there by shortening the length that it reports."""
+def _declared_bytes(source: Path, container: str) -> int:
+    """The least size that the file claims, for the containers in which ffmpeg passes over a shortfall in silence."""
     with source.open("rb") as file:
         header = file.read(65536)
-    if found.container == "avi" and header[4:8] != b"\xff" * 4:  # all ones: written to a pipe, size unknown
+        file.seek(-4, os.SEEK_END)
+        trailer = file.read()
+    if container == "avi" and header[4:8] != b"\xff" * 4:  # all ones: written to a pipe, size unknown
         return int.from_bytes(header[4:8], "little")
-    if found.container == "asf" and (start := header.find(ASF_FILE_PROPERTIES)) >= 0:
+    if container == "asf" and (start := header.find(ASF_FILE_PROPERTIES)) >= 0:
         return int.from_bytes(header[start + 40 : start + 48], "little")
+    if container == "flv":  # ends with its last packet's size; bytes from mid-packet read as an impossible one
+        return int.from_bytes(trailer, "big")
     return 0

@@ -12,9 +12,7 @@ from foundation.errors import InputError
 LONG_SIDE, SHORT_SIDE = 1920, 1080
 DEINTERLACE = "bwdif=mode=send_frame:deint=interlaced"
 # Phones record HDR by default, and faces look washed out unless it is mapped to the ordinary range.
-TONE_MAP = (
-    "zscale=t=linear:npl=203,format=gbrpf32le,zscale=p=bt709,tonemap=mobius:desat=0,zscale=t=bt709,format=gbrp"
-)
+TONE_MAP = "zscale=t=linear:npl=203,format=gbrpf32le,zscale=p=bt709,tonemap=mobius:desat=0,zscale=t=bt709,format=gbrp"
 # Gaps are filled with silence, so that sound stays in step with the picture.
 SOUND_FILTER = "aresample=async=1:first_pts=0,aformat=channel_layouts=mono|stereo:sample_rates=44100|48000"
 

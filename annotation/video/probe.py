@@ -29,7 +29,6 @@ class Track:
 @dataclass(frozen=True)
 class Probe:
     container: str
-    declared_s: float | None  # the length that the header promises
     picture: Track | None
     sound: Track | None
     picture_format: str  # ffmpeg's description: codec, pixel format, colours
@@ -44,13 +43,8 @@ def probe(path: Path) -> Probe:
         time_limit_s=TIME_LIMIT_S + path.stat().st_size / SLOWEST_DISK_BYTES_PER_S,
         on_line=listing.read,
     )
-    duration = re.search(r"^  Duration: (\d+):(\d+):([\d.]+)", log, re.MULTILINE)
-    declared_s = None
-    if duration and "Estimating duration from bitrate" not in log:
-        declared_s = int(duration[1]) * 3600 + int(duration[2]) * 60 + float(duration[3])
     return Probe(
         container=_first(r"^Input #0, (\w+)", log),
-        declared_s=declared_s,
         picture=listing.track("video"),
         sound=listing.track("audio"),
         picture_format=_first(r"^ +Stream #0:\S+ Video: (.*)", log),
