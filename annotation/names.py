@@ -8,10 +8,9 @@ from collections.abc import Iterable
 from foundation.errors import InputError
 
 # Only these count as extensions, so that `s01.take2` keeps its ending.
-EXTENSIONS = frozenset(
-    "3g2 3gp asf avi divx dv f4v flv m2ts m2v m4v mkv mod mov mp4 mpeg mpg mts mxf ogg ogv qt ts vob webm wmv "
-    "bmp gif jpeg jpg png tif tiff webp csv json tsv txt xls xlsx".split()
-)
+_VIDEO = "3g2 3gp asf avi divx dv f4v flv m2ts m2v m4v mkv mod mov mp4 mpeg mpg mts mxf ogg ogv qt ts vob webm wmv"
+_OTHER = "bmp gif jpeg jpg png tif tiff webp csv json tsv txt xls xlsx"
+EXTENSIONS = frozenset(_VIDEO.split() + _OTHER.split())
 
 
 def clip_stem(name: str) -> str:

@@ -21,14 +21,16 @@ _SIGN = re.compile(r"[=+\-@]")
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
 
 
-def csv_chunks(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> Iterator[bytes]:
-    """Stream a table as UTF-8 CSV with a byte-order mark, which Excel needs and R and pandas skip.
+def csv_chunks(
+    header: Sequence[str], rows: Iterable[Iterable[Any]], *, byte_order_mark: bool = True
+) -> Iterator[bytes]:
+    """Stream a table as UTF-8 CSV. Excel needs the byte-order mark, and R and pandas skip it.
 
     None, NA and NaN are empty, booleans TRUE or FALSE, times ISO 8601 and floats exact. Text that a spreadsheet
     would run gets an apostrophe before it, which the reader takes off again. Spaces around text are dropped.
     """
     remaining = chain([header], rows)
-    encoding = "utf-8-sig"
+    encoding = "utf-8-sig" if byte_order_mark else "utf-8"
     while batch := list(islice(remaining, ROWS_PER_CHUNK)):
         buffer = io.StringIO()
         csv.writer(buffer).writerows([_guard(v) if isinstance(v, str) else as_text(v) for v in row] for row in batch)

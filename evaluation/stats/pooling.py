@@ -1,0 +1,63 @@
+"""From a classifier's frames to one answer a clip.
+
+Each pooling gives every scored label a total over the clip's frames with a face. A label's share is its part of all
+totals; the largest share is the answer and its confidence.
+
+    odds   the sum of p / (1 - p), as in Dupré et al. (2020)
+    mean   the sum of p
+    peak   the largest p
+    vote   the frames in which the label scores highest; labels that tie in a frame split its vote
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+UNDETERMINED = "undetermined"
+POOLINGS = ("odds", "mean", "peak", "vote")
+PROBABILITY_CAP = 0.999999
+TIE_TOLERANCE = 1e-12  # sums of the same numbers in another order differ by rounding; that must not break a tie
+FRAMES_PER_BLOCK = 65_536
+_PEAK = POOLINGS.index("peak")
+
+
+class Decision(NamedTuple):
+    winner: np.ndarray  # the label's position, or -1 for a tie or for no evidence at all
+    confidence: np.ndarray  # the largest share, also in a tie; 0 without evidence
+    shares: np.ndarray  # NaN without evidence
+
+
+def pool_totals(probabilities: np.ndarray, clips: np.ndarray, clip_count: int) -> np.ndarray:
+    """Totals shaped (clip, pooling, label) from probabilities shaped (frame, label), in any order of frames.
+
+    `clips` gives each frame's clip, from 0 to `clip_count` - 1. Pass only frames with a face.
+    """
+    totals = np.zeros((clip_count, len(POOLINGS), probabilities.shape[1]))
+    for start in range(0, len(clips), FRAMES_PER_BLOCK):
+        block = slice(start, start + FRAMES_PER_BLOCK)
+        order = clips[block].argsort(kind="stable")
+        clip, p = clips[block][order], probabilities[block][order]
+        firsts = np.concatenate(([0], (clip[1:] != clip[:-1]).nonzero()[0] + 1))
+        capped = np.minimum(p, PROBABILITY_CAP)
+        highest = (p == p.max(axis=1, keepdims=True)) & (p > 0)
+        votes = highest / np.maximum(highest.sum(axis=1, keepdims=True), 1)
+        present = totals[clip[firsts]]
+        for pooling, evidence in (("odds", capped / (1 - capped)), ("mean", p), ("vote", votes)):
+            present[:, POOLINGS.index(pooling)] += np.add.reduceat(evidence, firsts)
+        present[:, _PEAK] = np.maximum(present[:, _PEAK], np.maximum.reduceat(p, firsts))
+        totals[clip[firsts]] = present
+    return totals
+
+
+def decide(totals: np.ndarray) -> Decision:
+    """The answers for totals whose last axis is the label.
+
+    >>> decide(np.array([[1.0, 3.0], [2.0, 2.0], [0.0, 0.0]])).winner.tolist()
+    [1, -1, -1]
+    """
+    overall = totals.sum(axis=-1, keepdims=True)
+    shares = np.divide(totals, overall, out=np.full(totals.shape, np.nan), where=overall > 0)
+    largest = shares.max(axis=-1, keepdims=True)
+    leaders = shares >= largest * (1 - TIE_TOLERANCE)
+    winner = np.where(leaders.sum(axis=-1) == 1, leaders.argmax(axis=-1), -1)
+    return Decision(winner, np.nan_to_num(largest[..., 0]), shares)

@@ -1,0 +1,101 @@
+"""What every reader of classifier outputs is given, and what it gives back."""
+
+from collections.abc import Callable, Iterator, Mapping, Set
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from annotation.names import clip_stem
+from evaluation.vendors.labels import LabelMap
+from foundation.files import Source
+from foundation.tables import Table, Text, read_tables
+
+UNNAMED_CLASSIFIER = "classifier"
+FIXED_FILE_NAMES = {"data", "face"}  # some tools always write these, in a folder named after the clip
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user says about an upload."""
+
+    classifier: str | None = None  # for files that have no classifier column
+    scale: str | None = None  # one of SCALES
+    mapping: Mapping[str, str | None] | None = None  # {role: column}
+    label_map: Mapping[str, str | None] | None = None  # {the classifier's name: label, or None to leave it unscored}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """One classifier's rows in one file."""
+
+    classifier: str
+    file: str
+    rows: np.ndarray  # where each lies in the file
+    clips: Text
+    scale: str | None  # as found in the file; the numbers here are always probabilities
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Frames(Reading):
+    """A row for each frame. Row i belongs to the clip `clips.values[clips.codes[i]]`."""
+
+    names: list[str]  # the classifier's own names for its labels
+    probabilities: np.ndarray  # (frame, name); NaN in frames without a face
+    face: np.ndarray  # a face was found
+    several_faces: np.ndarray
+    time: np.ndarray | None  # seconds
+    labels_only: bool = False  # each frame names a label, held as probability 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answers(Reading):
+    """A row for each clip, with a label, scores for `names`, or both."""
+
+    labels: Text | None  # None: the highest score decides
+    confidence: np.ndarray | None = None
+    names: list[str] = field(default_factory=list)
+    probabilities: np.ndarray | None = None
+    counts: dict[str, np.ndarray] = field(default_factory=dict)  # frames, frames_with_face, several_faces
+
+
+@dataclass
+class Upload:
+    """One file, with what readers need to know. It is parsed once, however many formats look at it."""
+
+    source: Source | pd.DataFrame
+    options: Options
+    label_map: LabelMap
+    header_names: Set[str]
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        return read_tables(self.source, self.header_names)
+
+    @cached_property
+    def _path(self) -> list[str]:
+        """The folders, then the name of a file of one clip."""
+        if isinstance(self.source, pd.DataFrame):
+            return [UNNAMED_CLASSIFIER]
+        *folders, name = [part.removesuffix(".zip") for part in self.source.name.split("/")]
+        return folders if folders and clip_stem(name) in FIXED_FILE_NAMES else [*folders, clip_stem(name)]
+
+    @property
+    def clip_name(self) -> str:
+        """For a file that does not name its clip."""
+        return self._path[-1]
+
+    def classifier_name(self, *, names_clips: bool) -> str:
+        """For a file that does not name its classifier: the file's name or, where that is the clip's, its folder's."""
+        path = self._path if names_clips else self._path[:-1]
+        return self.options.classifier or (path[-1] if path else UNNAMED_CLASSIFIER)
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    header_names: frozenset[str]  # `column_key`s that tell its header from the rows above
+    recognises: Callable[[Upload], bool]  # by content, never by the file's name
+    read: Callable[[Upload], Iterator[Frames | Answers]]

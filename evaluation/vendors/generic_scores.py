@@ -1,0 +1,62 @@
+"""The numbers of an unknown table: which rows have a face, and on which scale they are."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from evaluation.vendors.base import Upload
+from evaluation.vendors.scales import ASK, SLACK, UnclearScaleError, adding_up, to_probabilities
+from foundation.tables import Problems
+
+
+class Scores(NamedTuple):
+    names: list[str]
+    probabilities: np.ndarray
+    face: np.ndarray
+    scale: str | None
+    warnings: list[str]
+
+
+def read_scores(
+    upload: Upload, file: str, rows: np.ndarray, scores: np.ndarray, names: list[str], columns: list[str]
+) -> Scores:
+    """`scores` is shaped (row, name) and is converted in place. `columns` says where each name's scores stand."""
+    scale, warnings = upload.options.scale, []
+    empty = np.isnan(scores)
+    face = ~empty.all(axis=1)
+    if not face.any():
+        return Scores(names, scores, face, scale, warnings)
+    if empty.any():
+        used = np.flatnonzero(~empty.all(axis=0)).tolist()  # an empty column is a label that the classifier lacks
+        problems = Problems(file)
+        for at in used:
+            message = f"The score for {names[at]} is missing. Fill it in or, if there was no face, empty all scores."
+            problems.add(rows, empty[:, at] & face, columns[at], message)
+        problems.raise_any()
+        if len(used) < len(names):
+            scores, names, columns = scores[:, used], [names[at] for at in used], [columns[at] for at in used]
+
+    proof = adding_up(scores if face.all() else scores[face])
+    if scale is None and proof is None:
+        raise UnclearScaleError(f"The scores add up to neither 1 nor 100. {ASK}", file=file)
+    scale = scale or (proof[0] if proof else "")
+    probabilities = to_probabilities(scores, scale, rows, columns, file)
+    if proof and not proof[1].all():
+        if not upload.options.scale:
+            message = f"The scores in this row do not add up as those in the others do. Correct them. Or: {ASK}"
+            raise UnclearScaleError(message, file=file, row=int(rows[face][proof[1].argmin()]))
+    elif proof and proof[0] != scale:
+        warnings.append(f"Scores that add up as on the {proof[0]} scale were read as {scale}, as you chose.")
+    elif proof:
+        face &= probabilities.any(axis=1)  # scores that must add up are all zero only where there is no face
+    return Scores(names, probabilities, face, scale, warnings)
+
+
+def confidences(upload: Upload, file: str, rows: np.ndarray, values: np.ndarray, column: str) -> tuple[np.ndarray, str]:
+    """One confidence a clip. Between 0 and 1 it is taken as it is."""
+    scale = upload.options.scale
+    outside = (values < -SLACK) | (values > 1 + SLACK)
+    if scale is None and 2 * outside.sum() > np.count_nonzero(~np.isnan(values)):
+        raise UnclearScaleError(f"The confidences are not between 0 and 1. {ASK}", file=file, column=column)
+    scale = scale or "probability"
+    return to_probabilities(values[:, None].copy(), scale, rows, [column], file)[:, 0], scale

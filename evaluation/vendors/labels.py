@@ -1,0 +1,70 @@
+"""Maps classifiers' names for emotions to a study's labels. The word lists are model-written."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from foundation.errors import InputError
+from foundation.tables import column_key, listed, quoted
+
+SIX_EMOTIONS = ("anger", "disgust", "fear", "happiness", "sadness", "surprise")
+_SYNONYMS = {
+    "anger": "angry",
+    "disgust": "disgusted",
+    "fear": "scared fearful afraid",
+    "happiness": "happy joy joyful",
+    "sadness": "sad sorrow",
+    "surprise": "surprised",
+    "neutral": "calm",
+    "contempt": "contemptuous",
+    "confusion": "confused",
+}
+EMOTION_OF = {word: emotion for emotion, others in _SYNONYMS.items() for word in (emotion, *others.split())}
+_AFFIX = r"(?:p|prob|proba|probability|score|scores|share|emotion|emotions|evidence|confidence|percent|pct)"
+_AFFIXES = re.compile(rf"^(?:{_AFFIX}[\W_]+)+|(?:[\W_]{{1,3}}{_AFFIX}){{1,3}}\W?$", re.IGNORECASE)
+
+
+class LabelMap:
+    """A name means the label that the user chose for it, else the label spelled like it, else its synonym."""
+
+    def __init__(
+        self, labels: Sequence[str], escape: str | None = None, chosen: Mapping[str, str | None] | None = None
+    ) -> None:
+        self.labels = list(labels)
+        if not labels or len({label.casefold() for label in labels}) < len(labels):
+            raise InputError("Give at least one label to score, and each only once.")
+        self._spelled = {column_key(label): label for label in [*filter(None, [escape]), *labels]}
+        self._chosen: dict[str, str | None] = {}
+        for name, label in (chosen or {}).items():
+            if label and column_key(label) not in self._spelled:
+                raise InputError(f"{quoted(name)} cannot mean {quoted(label)}: the labels are {listed(self.labels)}.")
+            self._chosen[column_key(name)] = self._spelled[column_key(label)] if label else None
+        self._keys: dict[str, str | None] = {}
+
+    @property
+    def keys(self) -> frozenset[str]:
+        return frozenset({*EMOTION_OF, *self._spelled, *self._chosen})
+
+    def is_emotion(self, name: str) -> bool:
+        """Whether a column of this name holds a label's scores, scored in this study or not."""
+        return self._key(name) is not None
+
+    def is_chosen(self, name: str) -> bool:
+        return self._key(name) in self._chosen
+
+    def label(self, name: str) -> str | None:
+        """The scored label or the escape label that `name` means."""
+        key = self._key(name)
+        if name in self.labels and key not in self._chosen:
+            return name
+        if key is None or key in self._chosen:
+            return self._chosen.get(key or "")
+        if key in self._spelled:
+            return self._spelled[key]
+        synonyms = [label for own, label in self._spelled.items() if EMOTION_OF.get(own) == EMOTION_OF[key]]
+        return synonyms[0] if len(synonyms) == 1 else None
+
+    def _key(self, name: str) -> str | None:
+        if name not in self._keys:
+            spellings = (column_key(name), column_key(_AFFIXES.sub("", name[:200])))
+            self._keys[name] = next(filter(self.keys.__contains__, spellings), None)
+        return self._keys[name]

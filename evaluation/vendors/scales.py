@@ -1,0 +1,52 @@
+"""Turns scores into probabilities, on a scale that is stated or proved and never guessed."""
+
+import numpy as np
+
+from foundation.errors import InputError
+from foundation.tables import Problems
+
+SCALES = ("probability", "percent", "log10-odds")
+TOPS = {"probability": 1, "percent": 100}
+SLACK = 1e-6  # single-precision outputs overshoot their scale by this much
+ASK = "State the scale: probability (0 to 1), percent (0 to 100) or log10-odds (`--scale` on the command line)."
+
+
+class UnclearScaleError(InputError):
+    """The scores do not show their scale. Answer with `scale`, one of SCALES."""
+
+
+def adding_up(scores: np.ndarray) -> tuple[str, np.ndarray] | None:
+    """The scale on which most rows of `scores` add up to the whole, and a mask of those rows.
+
+    Rows of zeros, a common mark for "no face", count neither way, except among whole numbers: there a resting
+    face gives zeros too, and a lone 1 proves nothing.
+    """
+    sums = np.einsum("ij->i", scores)
+    blank = sums == 0
+    if blank.any() and (scores == scores.round()).all():
+        blank[:] = False
+    for scale, top in TOPS.items():
+        error = np.abs(sums / top - 1) / scores.shape[1]
+        fits = error <= 0.00051  # each score may be rounded to three digits
+        if not fits.all() and np.abs((hundredths := scores[:100] * (100 / top)) - hundredths.round()).max() < SLACK:
+            fits = error <= 0.0051  # or to two
+        if 2 * np.count_nonzero(fits) > len(sums) - np.count_nonzero(blank):
+            return scale, fits | blank
+    return None
+
+
+def to_probabilities(scores: np.ndarray, scale: str, rows: np.ndarray, columns: list[str], file: str) -> np.ndarray:
+    """Convert `scores`, shaped (row, column), in place. Refuses values outside the scale; NaN stays."""
+    if scale == "log10-odds":
+        with np.errstate(over="ignore"):
+            return np.reciprocal(1 + 10.0**-scores, out=scores)
+    top = TOPS[scale]
+    outside = (scores < -SLACK * top) | (scores > (1 + SLACK) * top)
+    if outside.any():
+        problems = Problems(file)
+        advice = f"is outside the {scale} scale, 0 to {top}. Correct it, or state another scale."
+        for values, wrong, column in zip(scores.T, outside.T, columns, strict=True):
+            problems.add(rows, wrong, column, lambda at, values=values: f"{values[at]:g} {advice}")  # type: ignore[misc]
+        problems.raise_any()
+    scores /= top
+    return scores.clip(0, 1, out=scores)

@@ -1,0 +1,176 @@
+"""Reads, matches and pools classifiers' outputs, one file at a time."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from annotation.names import ClipIndex, clip_key, clip_stem
+from evaluation.vendors.base import Answers, Frames, Options, Upload
+from evaluation.vendors.labels import SIX_EMOTIONS, LabelMap
+from evaluation.vendors.outputs import Outputs
+from evaluation.vendors.registry import HEADER_NAMES, recognise
+from evaluation.vendors.scales import SCALES
+from evaluation.vendors.summary import Understanding
+from foundation.errors import PROBLEMS_SHOWN, InputError, Problem
+from foundation.files import Source, expand
+from foundation.tables import Text, column_names, listed, quoted
+
+MAX_CLASSIFIERS = 500
+
+
+@dataclass(frozen=True)
+class Scored:
+    """`outputs` has `classifier`, `clip`, `label`, `confidence`, `pooling`, `frames`, `frames_with_face`,
+    `several_faces` and `share:<label>`: four rows for a clip read from frames, one (pooling NA) for a per-clip answer.
+
+    `summary` is JSON: {"files": n, "warnings": [...], "classifiers": [...]}. Each classifier has `name`, `files`,
+    `formats`, `scales`, `label_map` ({its name: label or None}), `lacking_labels`, the counts `clips_matched`,
+    `clips_unmatched`, `clips_missing`, `frames`, `frames_with_face` and `several_faces`, the first 200 `unmatched`
+    and `missing` names, and its own `warnings`.
+    """
+
+    outputs: pd.DataFrame
+    summary: dict[str, Any]
+
+
+def score_outputs(
+    sources: Iterable[Source | str | os.PathLike[str] | pd.DataFrame],
+    labels: Sequence[str] = SIX_EMOTIONS,
+    clips: Iterable[str] | None = None,
+    options: Options | None = None,
+    *,
+    escape: str | None = None,
+    progress: Callable[[int, int], None] | None = None,
+    sink: Callable[[Frames], None] | None = None,
+) -> Scored:
+    """Score files, folders, zips or DataFrames against the scored `labels`.
+
+    Names are matched to `clips`; those that match none are left out and listed. With None, every clip is taken.
+    `progress(done, total)` is called after each file. `sink(frames)` gets each file's frames for one classifier,
+    matched clips only, in their known spelling; a later file may still be refused, so keep them only on success.
+    Raises InputError: `UnclearScaleError` asks for `options.scale`, `UnclearColumnsError` for `options.mapping`.
+    """
+    given = list(sources)
+    files: list[Source | pd.DataFrame] = [item for item in given if isinstance(item, pd.DataFrame)]
+    files += expand(item for item in given if not isinstance(item, pd.DataFrame))
+    if not files:
+        raise InputError("There are no files to read. Check that the folder or zip is not empty.")
+    run = _Run(labels, escape, clips, options or Options(), sink)
+    errors: list[InputError] = []
+    for done, file in enumerate(files, 1):
+        try:
+            run.read(file)
+        except InputError as error:
+            if type(error) is not InputError and not errors:
+                raise  # a question, whose answer may settle the other files too
+            errors.append(error)
+            if sum(error.total for error in errors) >= PROBLEMS_SHOWN:
+                break
+        if progress:
+            progress(done, len(files))
+    if errors:
+        raise InputError.of([p for error in errors for p in error.problems], sum(error.total for error in errors))
+    return run.finish(len(files))
+
+
+class _Run:
+    def __init__(
+        self,
+        labels: Sequence[str],
+        escape: str | None,
+        clips: Iterable[str] | None,
+        options: Options,
+        sink: Callable[[Frames], None] | None,
+    ) -> None:
+        if options.scale not in (None, *SCALES):
+            raise InputError(f"The scale must be one of {listed(list(SCALES))}.")
+        self.options, self.sink = options, sink
+        self.label_map = LabelMap(labels, escape, options.label_map)
+        self.header_names = HEADER_NAMES | self.label_map.keys | column_names({}, options.mapping)
+        self.known = None if clips is None else list(clips)
+        self.index = ClipIndex(self.known or ())
+        self.spellings: dict[str, str] = {}
+        self.outputs = Outputs(self.label_map)
+        self.classifiers: dict[str, Understanding] = {}
+
+    def read(self, file: Source | pd.DataFrame) -> None:
+        upload = Upload(file, self.options, self.label_map, self.header_names)
+        form = recognise(upload)
+        for found in form.read(upload):
+            understood = self._classifier(found)
+            reading = found if found.classifier == understood.name else replace(found, classifier=understood.name)
+            clips = self._match(reading, understood)
+            understood.note(reading, form.name)
+            if isinstance(reading, Answers):
+                self.outputs.add_answers(reading, clips)
+                continue
+            self.outputs.add_frames(reading, clips)
+            if self.sink and any(clips):
+                self.sink(_matched_frames(reading, clips))
+
+    def finish(self, files: int) -> Scored:
+        for understood in self.classifiers.values():
+            if not understood.matched:
+                raise InputError(
+                    f"None of the clips of {quoted(understood.name)} is known: it has "
+                    f"{listed(list(understood.unmatched), 3)}, and the clips are {listed(self.known or [], 3) or 'none'}. "
+                    "Name each file after its clip, or add a “clip” column."
+                )
+        summaries = [understood.summary(self.known) for understood in self.classifiers.values()]
+        warnings = [warning for summary in summaries for warning in summary["warnings"]]
+        return Scored(self.outputs.table(), {"files": files, "classifiers": summaries, "warnings": warnings})
+
+    def _classifier(self, reading: Frames | Answers) -> Understanding:
+        key = reading.classifier.casefold()
+        if key not in self.classifiers:
+            if len(self.classifiers) == MAX_CLASSIFIERS:
+                message = (
+                    f"There are more than {MAX_CLASSIFIERS} classifiers. Check the classifier column, or name one."
+                )
+                raise InputError(message, file=reading.file)
+            self.classifiers[key] = Understanding(reading.classifier, self.label_map)
+        return self.classifiers[key]
+
+    def _match(self, reading: Frames | Answers, understood: Understanding) -> list[str | None]:
+        """The known spelling of each clip in the reading."""
+        clips: list[str | None] = []
+        problems: list[Problem] = []
+        for code, name in enumerate(reading.clips.values):
+            try:
+                clip = self._spelling(name)
+                if clip is None:
+                    understood.unmatched[name] = None
+                elif clip in understood.matched:
+                    raise InputError(
+                        f"{quoted(understood.name)} gives the clip {quoted(clip)} twice: here as {quoted(name)}, "
+                        f"and in {understood.matched[clip]}. Remove one, or name their classifiers differently."
+                    )
+                else:
+                    understood.matched[clip] = reading.file
+                clips.append(clip)
+            except InputError as error:
+                row = int(reading.rows[(reading.clips.codes == code).argmax()])
+                problems.append(Problem(str(error), reading.file, row))
+                if len(problems) == PROBLEMS_SHOWN:
+                    break
+        if problems:
+            raise InputError.of(problems)
+        return clips
+
+    def _spelling(self, name: str) -> str | None:
+        if self.known is None:
+            return self.spellings.setdefault(clip_key(name), clip_stem(name))
+        return self.index.match(name)
+
+
+def _matched_frames(frames: Frames, clips: list[str | None]) -> Frames:
+    names = Text(frames.clips.codes, [clip or "" for clip in clips])
+    if all(clips):
+        return replace(frames, clips=names)
+    keep = np.array(list(map(bool, clips)))[names.codes]
+    arrays = {name: value[keep] for name, value in vars(frames).items() if isinstance(value, np.ndarray)}
+    return replace(frames, clips=names.take(keep), **arrays)  # type: ignore[arg-type]
