@@ -44,7 +44,7 @@ def judgement_rows(study: Study) -> Rows:
 def _judgement_rows(study: Study) -> Iterator[tuple[Any, ...]]:
     for round_id, round_name in study.rounds.order_by("id").values_list("id", "name"):
         judgements = Judgement.objects.filter(round=round_id).order_by("id")
-        fields = [
+        fields: list[Any] = [
             *ANSWER_COLUMNS[:-1],
             "mixed",
             *rating_columns(study),

@@ -3,9 +3,9 @@
 from typing import Any
 
 import pandas as pd
-from django.db.models import FloatField, QuerySet, Sum
+from django.db.models import FloatField, QuerySet, Sum, TextField, Value
 from django.db.models.fields.json import KeyTextTransform
-from django.db.models.functions import Cast
+from django.db.models.functions import Cast, NullIf
 
 from annotation.models import Judgement, Study
 from foundation.bulk import read_frame
@@ -27,7 +27,9 @@ def inputs_version(study: Study) -> str:
 
 
 def rating_columns(study: Study) -> list[Cast]:
-    return [Cast(KeyTextTransform(scale["name"], "ratings"), FloatField()) for scale in study.scales]
+    texts = (KeyTextTransform(scale["name"], "ratings") for scale in study.scales)
+    # SQLite spells JSON's null as text, which it would cast to 0.
+    return [Cast(NullIf(text, Value("null"), output_field=TextField()), FloatField()) for text in texts]
 
 
 def clip_table(study: Study) -> pd.DataFrame:

@@ -60,7 +60,7 @@ def row_batches(queryset: QuerySet[Any, Any]) -> Iterator[Sequence[tuple[Any, ..
             yield rows
 
 
-def read_frame(queryset: QuerySet[Any, Any], columns: Sequence[str]) -> pd.DataFrame:
+def read_frame(queryset: QuerySet[Any, Any], columns: list[str]) -> pd.DataFrame:
     """A `values_list` query of plain text and numbers as a table."""
     parts = [pd.DataFrame.from_records(list(rows), columns=columns) for rows in row_batches(queryset)]
     return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=columns)

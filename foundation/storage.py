@@ -7,7 +7,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
@@ -30,7 +30,7 @@ def store_path(folder: str, path: Path) -> str:
 
 
 def stored_source(name: str, shown_name: str) -> Source:
-    return Source(shown_name, lambda: default_storage.open(name).file)
+    return Source(shown_name, lambda: cast(IO[bytes], default_storage.open(name).file))
 
 
 def discard(*names: str) -> None:

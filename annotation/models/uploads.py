@@ -1,3 +1,5 @@
+from typing import TypeAlias
+
 from django.db import models
 
 from annotation.models.studies import Study
@@ -14,7 +16,7 @@ class UploadKind(models.TextChoices):
 class Upload(models.Model):
     """A file that waits for its job. The transaction that imports it deletes this row, so it counts once."""
 
-    Kind = UploadKind
+    Kind: TypeAlias = UploadKind
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="uploads")
     kind = models.CharField(max_length=12, choices=UploadKind)

@@ -15,13 +15,15 @@ from foundation.storage import discard
 # Our own download adds these, and they are not the clip table's to set.
 DERIVED_COLUMNS = (*VIDEO_COLUMNS, "simulated")
 
+Stored = tuple[int | None, dict[str, str]]  # a row's id, and its attributes so far
+
 
 def clips_store(study: Study, table: pd.DataFrame) -> int:
     """Add the clean table's new clips, update the others in the columns that it has, and count the new ones."""
     known = {name: (pk, columns) for name, pk, columns in study.clips.values_list("name", "id", "columns")}
     fixed = [column for column in CLIP_COLUMNS if column in table]
     others = table.drop(columns=["clip", *fixed, *DERIVED_COLUMNS], errors="ignore")
-    earlier = [known.get(name, (None, {})) for name in table["clip"].tolist()]
+    earlier: list[Stored] = [known.get(name, (None, {})) for name in table["clip"].tolist()]
     rows = table[fixed].assign(
         id=pd.array([pk for pk, _ in earlier], dtype="Int64"),
         columns=merged_json((columns for _, columns in earlier), others),

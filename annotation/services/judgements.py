@@ -6,7 +6,7 @@ from django.db.models import Count, OuterRef, Subquery
 from django.db.models.functions import Coalesce
 
 from annotation.models import Coder, Judgement, Round, Study
-from annotation.services.clips import merged_json
+from annotation.services.clips import Stored, merged_json
 from annotation.services.studies import study_touch
 from foundation.bulk import insert_frame, read_frame, update_frame
 from foundation.errors import PROBLEMS_SHOWN, InputError, Problem
@@ -33,7 +33,7 @@ def judgements_store(study: Study, table: pd.DataFrame, *, file: str) -> None:
 def coders_store(study: Study, table: pd.DataFrame) -> int:
     """Give coders the clean table's attributes, and count those who are new."""
     known = {name.casefold(): (pk, old) for name, pk, old in study.coders.values_list("name", "id", "attributes")}
-    earlier = [known.get(name.casefold(), (None, {})) for name in table["coder"]]
+    earlier: list[Stored] = [known.get(name.casefold(), (None, {})) for name in table["coder"]]
     attributes = table.drop(columns=["coder", "simulated"], errors="ignore")
     rows = pd.DataFrame(
         {
