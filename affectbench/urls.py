@@ -8,4 +8,6 @@ urlpatterns = [
     path("api/schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("", include("foundation.accounts.urls")),
     path("", include("annotation.urls")),
+    path("", include("annotation.rounds.urls")),
+    path("", include("annotation.coding.urls")),
 ]

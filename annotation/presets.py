@@ -28,10 +28,25 @@ PRESETS = {
         "Six emotions",
         "As in Dupré et al. 2020: the six basic emotions and genuineness. Every coder sees every clip.",
         Scheme(SIX_EMOTIONS, "other", (GENUINENESS,)),
+        {"break_every": 50, "early_answers": False},
     ),
     "crowd": Preset(
         "Crowd",
         "As in Afzal and Robinson 2009: everyday states and confidence, with nine judgements a clip.",
         Scheme(LEARNING_STATES, "other", (CONFIDENCE,)),
+        {
+            "quota": 9,
+            "clips_per_coder": 20,
+            "play_once": True,
+            "early_answers": False,
+            "other_text": "required",
+            "ask_mixed": True,
+        },
+    ),
+    "experts": Preset(
+        "Experts",
+        "As in Afzal and Robinson 2009: everyday states, free replay, and a primary and an optional secondary label.",
+        Scheme(LEARNING_STATES, "other"),
+        {"other_text": "optional", "secondary_label": True},
     ),
 }

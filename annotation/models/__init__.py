@@ -3,6 +3,7 @@ from annotation.models.coders import Coder
 from annotation.models.judgements import Judgement
 from annotation.models.rounds import Round
 from annotation.models.studies import Membership, Role, Study
+from annotation.models.trials import Coverage, Trial
 from annotation.models.uploads import Upload
 
-__all__ = ["Clip", "Coder", "Judgement", "Membership", "Role", "Round", "Study", "Upload"]
+__all__ = ["Clip", "Coder", "Coverage", "Judgement", "Membership", "Role", "Round", "Study", "Trial", "Upload"]

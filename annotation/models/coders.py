@@ -21,5 +21,15 @@ class Coder(models.Model):
     excluded_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
+    # The rest is empty for imported coders.
+    token_digest = models.CharField(max_length=64, null=True, unique=True)
+    consent_text = models.TextField(blank=True)
+    consented_at = models.DateTimeField(null=True)
+    label_order = models.JSONField(default=list, help_text="The labels as this coder sees them, where shuffled.")
+    dealt = models.PositiveIntegerField(default=0, help_text="The number of their newest trial.")
+    failures = models.PositiveIntegerField(default=0, help_text="How often a clip did not play for them.")
+    seen_at = models.DateTimeField(null=True, help_text="Their last sign of life, from which their holds expire.")
+    finished_at = models.DateTimeField(null=True)
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "name"], name="coder_name_once")]

@@ -18,6 +18,8 @@ class Round(models.Model):
     name = models.CharField(max_length=200)
     state = models.CharField(max_length=10, choices=RoundState, default=RoundState.DRAFT)
     protocol = models.JSONField(default=dict)
+    conditions = models.JSONField(default=list, help_text="It takes the clips of these conditions; if none, of all.")
+    clip_count = models.PositiveIntegerField(default=0, help_text="How many clips it had when it last took some in.")
     code = models.CharField(max_length=40, unique=True, default=new_secret, help_text="The secret in the coding link.")
     created_at = models.DateTimeField(auto_now_add=True)
 

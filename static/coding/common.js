@@ -1,0 +1,13 @@
+export const settings = JSON.parse(document.getElementById("settings").textContent);
+export const byId = (id) => document.getElementById(id);
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const once = (target, type, signal) =>
+  new Promise((resolve) => target.addEventListener(type, resolve, { once: true, signal }));
+
+/** The pause before trying the network again: longer each time, and over as soon as the browser is back online. */
+export const backOff = (tries) =>
+  Promise.race([sleep(Math.min(250 * 2 ** tries, 3000) * (0.75 + Math.random() / 2)), once(window, "online")]);
+
+export async function pageVisible() {
+  while (document.hidden) await once(document, "visibilitychange");
+}

@@ -1,0 +1,129 @@
+// Plays one trial's clip and keeps its clock, which starts at the first frame shown.
+
+import { once } from "./common.js";
+
+const STALL_LIMIT_S = 6;
+const DROPPED_SHARE = 0.1;
+const CLOCK_JUMP_MS = 1000;
+const HAS_FRAME_CLOCK = "requestVideoFrameCallback" in HTMLVideoElement.prototype;
+
+/** Fires `shown` when the picture appears and `ended` when it goes. `broken` resolves to why playback failed. */
+export class Playback extends EventTarget {
+  onset = null;
+  #video;
+  #signal;
+  #fail;
+  #running = false;
+  #end = null;
+  #plays = 0;
+  #stalls = 0;
+  #hiddenMs = 0;
+  #hiddenAt = null;
+  #clockOffset;
+  #frames = null;
+
+  constructor(video, signal) {
+    super();
+    this.#video = video;
+    this.#signal = signal;
+    this.broken = new Promise((resolve) => (this.#fail = resolve));
+    video.addEventListener("error", () => this.#fail("decode"), { signal });
+    video.addEventListener("ended", (event) => this.#onEnded(event), { signal });
+    video.addEventListener("waiting", () => this.#showing && !video.seeking && this.#stalls++, { signal });
+    document.addEventListener("visibilitychange", (event) => this.#onVisibility(event), { signal });
+    signal.addEventListener("abort", () => video.classList.remove("shown"));
+    this.#watchForStall();
+  }
+
+  /** Resolves to false if the browser refuses to start. Nothing was shown then. */
+  async play() {
+    const video = this.#video;
+    if (this.#running) return true;
+    this.#running = true;
+    const request = HAS_FRAME_CLOCK && video.requestVideoFrameCallback((_, frame) => this.#show(frame));
+    try {
+      await video.play();
+      if (!HAS_FRAME_CLOCK) this.#show();
+    } catch (error) {
+      if (error.name === "NotAllowedError") {
+        if (HAS_FRAME_CLOCK) video.cancelVideoFrameCallback(request);
+        return (this.#running = false);
+      }
+      if (error.name !== "AbortError") this.#fail("decode");
+    }
+    return true;
+  }
+
+  /** `moments` are event timestamps by name. They come back as milliseconds from the first frame. */
+  timing(moments) {
+    const times = Object.entries({ ...moments, clip_end_ms: this.#end })
+      .filter(([, moment]) => moment !== null)
+      .map(([name, moment]) => [name, Math.round((moment - this.onset) * 10) / 10]);
+    const { droppedVideoFrames: dropped, totalVideoFrames: total } = this.#frames ?? this.#quality();
+    const doubts = {
+      hidden: this.#hiddenMs > 0,
+      stalled: this.#stalls > 0,
+      dropped_frames: dropped > Math.max(2, total * DROPPED_SHARE),
+      no_frame_clock: !HAS_FRAME_CLOCK,
+      clock_jump: Math.abs(Date.now() - performance.now() - this.#clockOffset) > CLOCK_JUMP_MS, // as after sleep
+    };
+    return {
+      ...Object.fromEntries(times),
+      hidden_ms: Math.round(this.#hiddenMs),
+      replays: this.#plays - 1,
+      stalls: this.#stalls,
+      dropped_frames: dropped,
+      flags: Object.keys(doubts).filter((name) => doubts[name]),
+    };
+  }
+
+  get #showing() {
+    return this.#video.classList.contains("shown");
+  }
+
+  #quality() {
+    return this.#video.getVideoPlaybackQuality();
+  }
+
+  #show(frame) {
+    if (this.#signal.aborted || !this.#running) return;
+    this.#video.classList.add("shown");
+    this.#plays++;
+    if (this.onset === null) {
+      // The picture is uncovered only now, so it cannot have been seen any earlier.
+      this.onset = Math.max(frame?.expectedDisplayTime ?? 0, performance.now());
+      this.#clockOffset = Date.now() - performance.now();
+    }
+    this.dispatchEvent(new Event("shown"));
+  }
+
+  #onEnded({ timeStamp }) {
+    if (this.onset === null) return this.#fail("stall");
+    this.#running = false;
+    this.#end ??= timeStamp;
+    this.#frames ??= this.#quality();
+    this.#video.classList.remove("shown");
+    this.dispatchEvent(new Event("ended"));
+  }
+
+  /** A hidden clip is paused, so that none of it is missed. */
+  #onVisibility({ timeStamp }) {
+    if (document.hidden) {
+      this.#hiddenAt = timeStamp;
+      return this.#video.pause();
+    }
+    if (this.onset !== null) this.#hiddenMs += Math.max(timeStamp - (this.#hiddenAt ?? timeStamp), 1);
+    if (this.#running) this.#video.play().catch(() => {});
+  }
+
+  async #watchForStall() {
+    let [position, seconds] = [null, 0];
+    const timer = setInterval(() => {
+      const stuck = this.#running && !document.hidden && this.#video.currentTime === position;
+      [position, seconds] = [this.#video.currentTime, stuck ? seconds + 1 : 0];
+      if (seconds >= STALL_LIMIT_S) this.#fail("stall");
+    }, 1000);
+    await once(this.#signal, "abort");
+    clearInterval(timer);
+  }
+}
