@@ -1,16 +1,22 @@
-import ipaddress
 import os
 from contextlib import nullcontext
+from ipaddress import IPv4Address, IPv6Address, ip_address
 
 import click
 
 
+def _address(host: str) -> IPv4Address | IPv6Address:
+    return ip_address("127.0.0.1" if host == "localhost" else host)
+
+
 @click.command()
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option(
+    "--host", default="127.0.0.1", show_default=True, type=_address, metavar="IP", help="The address to listen on."
+)
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(1, 65535))
 @click.option("--demo", is_flag=True, help="Add a simulated study to try things on.")
 @click.option("--workers", default=2, show_default=True, type=click.IntRange(1, 64), help="Web processes.")
-def command(host: str, port: int, demo: bool, workers: int) -> None:
+def command(host: IPv4Address | IPv6Address, port: int, demo: bool, workers: int) -> None:
     """Start the web application, and print a link that signs you in."""
     from django.conf import settings
 
@@ -19,11 +25,11 @@ def command(host: str, port: int, demo: bool, workers: int) -> None:
     from affectbench.server.worker import work
     from affectbench.startup import open_installation
 
-    address = check_port_free(host, port)
-    if not ipaddress.ip_address(address).is_loopback and not os.environ.get("AFFECTBENCH_URL"):
+    if not host.is_loopback and not os.environ.get("AFFECTBENCH_URL"):
         raise click.ClickException(
             f"Other machines can reach {host}. Put a TLS proxy in front, and set AFFECTBENCH_URL to its address."
         )
+    check_port_free(str(host), port)
     open_installation()
     from django.db import connection
 
@@ -37,11 +43,11 @@ def command(host: str, port: int, demo: bool, workers: int) -> None:
         if path := demo_coding_path(user, say=lambda text: click.echo(text, err=True)):
             paths["Code the demo's clips"] = path
     connection.close()
-    base = settings.PUBLIC_URL or f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    base = settings.PUBLIC_URL or f"http://{f'[{host}]' if host.version == 6 else host}:{port}"
 
     def announce() -> None:
         links = "".join(f"  {title + ':':<24}{base}{path}\n" for title, path in paths.items())
         click.echo(f"\nAffectbench is running.\n\n{links}\nData is kept in {settings.HOME}. Ctrl+C stops the server.")
 
     with nullcontext() if settings.REDIS_URL else supervised(work):
-        serve_web(address, port, workers=workers, on_ready=announce)
+        serve_web(str(host), port, workers=workers, on_ready=announce)

@@ -20,14 +20,12 @@ THREADS = 8
 CONNECTIONS = 4096
 
 
-def check_port_free(host: str, port: int) -> str:
-    """Return the host's numeric address. Granian alone would share a taken port with another server, silently."""
+def check_port_free(host: str, port: int) -> None:
+    """Granian alone would share a taken port with another server, silently."""
     try:
-        family, *_, address = socket.getaddrinfo("127.0.0.1" if host == "localhost" else host, port)[0]
-        socket.create_server((str(address[0]), port), family=family).close()
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except OSError as error:
         raise InputError(f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port.") from error
-    return str(address[0])
 
 
 def serve_web(address: str, port: int, *, workers: int, on_ready: Callable[[], None]) -> None:
