@@ -1,5 +1,6 @@
 """Which uploads are refused, and what their owner is told."""
 
+import mimetypes
 import os
 import re
 from collections.abc import Iterator
@@ -26,8 +27,6 @@ ENDS_EARLY = "partial file|File ended prematurely"
 TOO_MANY_PIXELS = "exceeds specified max pixel count"
 # What ffmpeg's log says when it gives up, most telling first.
 CAUSES = {
-    r"^\[(\w+_pipe|image2|apng|ico) @ \w+\] Format not on whitelist": STILL,
-    r"^\[(mp3|wav|w64|flac|aac|aiff|caf|ac3|amr) @ \w+\] Format not on whitelist": NO_PICTURE,
     r"Format not on whitelist|detected only with low score|Error opening input: Invalid argument": NOT_VIDEO,
     TOO_MANY_PIXELS: TOO_LARGE,
     f"moov atom not found|{ENDS_EARLY}|Error opening input: End of file": CUT_SHORT,
@@ -46,8 +45,11 @@ def refusing(name: str) -> Iterator[None]:
     except TimeoutError as error:
         raise InputError(TOO_SLOW, file=name) from error
     except FfmpegError as error:
-        causes = (message for sign, message in CAUSES.items() if re.search(sign, error.log, re.MULTILINE))
-        raise InputError(next(causes, DAMAGED), file=name) from error
+        cause = next((message for sign, message in CAUSES.items() if re.search(sign, error.log)), DAMAGED)
+        if cause == NOT_VIDEO:  # ffmpeg does not say what the file is instead, but its name may
+            kind = (mimetypes.guess_type(name)[0] or "").partition("/")[0]
+            cause = {"image": STILL, "audio": NO_PICTURE}.get(kind, cause)
+        raise InputError(cause, file=name) from error
 
 
 def fault(source: Path, found: Probe) -> str | None:

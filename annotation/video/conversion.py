@@ -70,4 +70,6 @@ def _picture_filter(found: Probe) -> str:
         colours = f",format=gbrp,{encoding.TO_BT709}"
     else:
         colours = ":out_range=tv"
-    return f"{DEINTERLACE},scale={width}:{height}{colours},setsar=1,sidedata=delete"
+    # Only where it may be needed: it loses the frame it holds when a browser's recording changes size midway.
+    deinterlace = "" if re.search(r"progressive|^(vp8|vp9|av1)", found.picture_format) else f"{DEINTERLACE},"
+    return f"{deinterlace}scale={width}:{height}{colours},setsar=1,sidedata=delete"
