@@ -59,7 +59,10 @@ def _estimate(counts: Floats, clip: Codes, subject: Codes) -> list[Estimate]:
     floor = np.append(0, np.full(len(value) - 1, -1))
     moved, moved_replicates = (np.clip((figures - floor) / (1 - floor), 0, 1) for figures in (value, replicates))
     bounds = intervals.logit_interval(moved, intervals.jackknife(moved, moved_replicates))
-    low, high = (floor + bound * (1 - floor) for bound in bounds)
+    # Where no two ratings ever agreed, the replicates barely move, and would give a falsely narrow interval.
+    agreed = (counts >= 2).any(axis=0)
+    shown = np.append([agreed.any()] * 2, agreed)
+    low, high = (np.where(shown, floor + bound * (1 - floor), np.nan) for bound in bounds)
     return [Estimate(*figure) for figure in np.stack([value, low, high], axis=1).tolist()]
 
 

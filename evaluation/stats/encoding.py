@@ -1,6 +1,6 @@
 """The input tables as integer arrays in one fixed order, so that no statistic sees text or the order of rows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -72,7 +72,7 @@ class _Column(NamedTuple):
     rows: Codes
     values: pd.Index
 
-    def codes(self, names: Sequence[str] | pd.Index) -> Codes:
+    def codes(self, names: list[str] | pd.Index) -> Codes:
         positions = pd.Index(names, dtype="str").get_indexer(self.values)
         return np.append(positions, MISSING)[self.rows]
 
@@ -124,7 +124,7 @@ def encode(inputs: Inputs, settings: Settings, findings: Findings) -> Encoded:
         classifiers=classifiers,
         labels=labels,
         scored=len(settings.labels),
-        intended=_text(clips["emotion"]).codes(settings.labels),
+        intended=_text(clips["emotion"]).codes(labels[: len(settings.labels)]),
         subject=np.where(subject == MISSING, len(clips) + np.arange(len(clips)), subject),
         judgements=Judgements(clip[order], who[order], label[order], ratings),
         outputs=answers,

@@ -8,12 +8,11 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from evaluation.stats.pooling import UNDETERMINED
+from evaluation.stats.pooling import POOLINGS, UNDETERMINED
 from foundation.errors import InputError
 
 METHODS = ("default", "published")
 REFERENCES = ("automatic", "intended", "majority", "weighted")
-POOLINGS = ("odds", "mean", "peak", "vote")
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,109 @@
+"""A report as text for a terminal."""
+
+from collections.abc import Iterator, Sequence
+from math import isnan
+
+import click
+import pandas as pd
+
+from evaluation.stats import Report
+from evaluation.stats.report import ALL
+
+UNDEFINED = "–"
+PERCENT, DECIMAL = ".2%", "z.3f"
+
+
+def summary(report: Report) -> str:
+    settings = report.settings
+    counts = [f"{count:,} {name[:-1] if count == 1 else name}" for name, count in report.counts.items() if count]
+    lines = [
+        ", ".join(counts),
+        f"Scored labels: {_printable(', '.join(settings.labels)) or 'none'}",
+        f"Reference: {settings.reference}. Method: {settings.method}. In brackets: 95% intervals.",
+    ]
+    for condition, rows in report.tables["leaderboard"].groupby("condition", sort=False):
+        lines += _leaderboard(report, str(condition), rows)
+    for group in ("coders", "classifiers"):
+        lines += _agreement(report, group)
+    lines += _consensus(report)
+    return "\n".join([*lines, ""])
+
+
+def _leaderboard(report: Report, condition: str, table: pd.DataFrame) -> Iterator[str]:
+    yield from _heading("Leaderboard" if condition == ALL else f"Leaderboard: {condition}")
+    rows = [
+        [
+            str(row["rank"] or ""),
+            row["source"],
+            _with_interval(row["accuracy"], row["accuracy_low"], row["accuracy_high"], PERCENT),
+            _number(row["balanced_accuracy"], PERCENT),
+            _number(row["macro_f1"], DECIMAL),
+            _with_interval(row["auc"], row["auc_low"], row["auc_high"], DECIMAL),
+            _number(row["coverage"], PERCENT),
+        ]
+        for row in table.to_dict("records")
+    ]
+    yield from _aligned([["#", "Source", "Accuracy", "Balanced", "Macro F1", "AUC", "Coverage"], *rows], left=1)
+    figures = report.figures
+    shown = figures[(figures["condition"] == condition) & figures["statistic"].isin(["accuracy", "auc"])]
+    yield from _reasons(shown, shown["source"])
+
+
+def _agreement(report: Report, group: str) -> Iterator[str]:
+    figures = report.figures
+    figures = figures[(figures["source"] == group) & figures["statistic"].isin(["raw_agreement", "fleiss_kappa"])]
+    if figures.empty:
+        return
+    yield from _heading(f"Agreement among {group}")
+    names = figures["statistic"].map({"raw_agreement": "Raw agreement", "fleiss_kappa": "Fleiss' kappa"})
+    names = names.where(figures["detail"] == "", "  " + figures["detail"])
+    rows: dict[str, list[str]] = {"": report.conditions}
+    for name, row in zip(names, figures.to_dict("records"), strict=True):
+        style = PERCENT if row["statistic"] == "raw_agreement" else DECIMAL
+        rows.setdefault(name, []).append(_with_interval(row["value"], row["low"], row["high"], style))
+    yield from _aligned([[name, *cells] for name, cells in rows.items()], left=0)
+    yield from _reasons(figures, names.str.strip())
+
+
+def _consensus(report: Report) -> Iterator[str]:
+    labels = report.tables["labels"]
+    rules = [rule for rule in ("majority", "weighted") if labels[f"{rule}_share"].count()]
+    if not rules:
+        return
+    yield from _heading("Clips by consensus label")
+    chosen = [column.removeprefix("votes:") for column in labels.columns if column.startswith("votes:")]
+    rows = [[label, *(f"{(labels[rule] == label).sum():,}" for rule in rules)] for label in chosen]
+    ties = ["(tied)", *(f"{labels[f'{rule}_tie'].sum():,}" for rule in rules)]
+    yield from _aligned([["", *rules], *rows, ties], left=0)
+
+
+def _reasons(figures: pd.DataFrame, names: pd.Series) -> Iterator[str]:
+    undefined = figures["value"].isna()
+    for reason, concerned in names[undefined].groupby(figures["note"][undefined], sort=False):
+        yield _printable(f"{UNDEFINED} {', '.join(concerned.unique())}: {reason}")
+
+
+def _heading(text: str) -> list[str]:
+    return ["", click.style(_printable(text), bold=True)]
+
+
+def _aligned(rows: Sequence[Sequence[str]], left: int) -> Iterator[str]:
+    """The column numbered `left` is aligned left, and the others right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = (cell.ljust(widths[i]) if i == left else cell.rjust(widths[i]) for i, cell in enumerate(row))
+        yield _printable("  ".join(cells).rstrip())
+
+
+def _printable(text: str) -> str:
+    """Names come from users' files, and must not steer the terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def _number(value: float, style: str) -> str:
+    return UNDEFINED if isnan(value) else format(value, style)
+
+
+def _with_interval(value: float, low: float, high: float, style: str) -> str:
+    bounds = ", ".join(format(bound, style).rstrip("%") for bound in (low, high))
+    return _number(value, style) + ("" if isnan(low) else f" [{bounds}]")

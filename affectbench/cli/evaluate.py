@@ -1,0 +1,77 @@
+"""`affectbench evaluate`: a report's figures from files."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command(context_settings={"show_default": True})
+@click.option("--clips", type=FILE, help="Columns: clip, and optionally emotion, condition and subject.")
+@click.option("--judgements", type=FILE, help="Columns: clip, coder, label, and optionally ratings such as confidence.")
+@click.option("--coders", type=FILE, help="Columns: coder, then attributes.")
+@click.option(
+    "--outputs",
+    type=click.Path(exists=True, path_type=Path),
+    multiple=True,
+    help="A file, folder or zip of classifiers' outputs, per clip or per frame. May be repeated.",
+)
+@click.option(
+    "--labels",
+    metavar="A,B,...",
+    help="The scored labels. By default the six emotions where every intended label is among them, else all seen.",
+)
+@click.option("--escape", metavar="LABEL", default="other", help="The label that means “no/other emotion”.")
+@click.option(
+    "--method",
+    type=click.Choice(["default", "published"], case_sensitive=False),
+    default="default",
+    help="“published” is the method of Dupré et al. (2020).",
+)
+@click.option("--seed", type=int, default=0, help="For everything that is resampled.")
+@click.option(
+    "--reference",
+    type=click.Choice(["automatic", "intended", "majority", "weighted"], case_sensitive=False),
+    default="automatic",
+    help="What counts as right. “automatic” is the intended label if clips have one, else the majority.",
+)
+@click.option("--quorum", type=int, default=1, help="The fewest votes with which a label can be the majority label.")
+@click.option(
+    "--pooling",
+    type=click.Choice(["odds", "mean", "peak", "vote"], case_sensitive=False),
+    default="odds",
+    help="How frames become one answer a clip.",
+)
+@click.option(
+    "--scale",
+    type=click.Choice(["probability", "percent", "log10-odds"], case_sensitive=False),
+    help="The scale of frame scores, where the file does not show it.",
+)
+@click.option(
+    "--format",
+    "layout",
+    type=click.Choice(["text", "csv"], case_sensitive=False),
+    default="text",
+    help="“text” is a summary. “csv” has every figure, at full precision.",
+)
+def command(layout: str, **options: Any) -> None:
+    """Compute the leaderboard and agreement from files, with no server.
+
+    It computes what the inputs allow: judgements alone give agreement and consensus.
+    """
+    from affectbench.cli._summary import summary
+    from affectbench.python_api import evaluate
+    from foundation.tables import csv_chunks
+
+    report = evaluate(**options)
+    if layout == "csv":
+        figures = report.figures.drop(columns=["n", "note"])
+        rows = figures.itertuples(index=False)
+        sys.stdout.buffer.writelines(csv_chunks(list(figures.columns), rows, byte_order_mark=False))
+    else:
+        click.echo(summary(report))
+    for note in report.notes:
+        click.echo(f"Note: {note}", err=True)

@@ -1,0 +1,61 @@
+"""Evaluate files or DataFrames, with no server and no database."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from evaluation import stats
+from evaluation.files import Input, read_inputs
+from evaluation.stats import Report
+from foundation.errors import InputError
+
+__all__ = ["InputError", "Report", "evaluate"]
+
+
+def evaluate(
+    *,
+    clips: Input | None = None,
+    judgements: Input | None = None,
+    coders: Input | None = None,
+    outputs: Input | Sequence[Input] | None = None,
+    labels: Sequence[str] | str | None = None,
+    escape: str = "other",
+    method: str = "default",
+    seed: int = 0,
+    reference: str = "automatic",
+    quorum: int = 1,
+    pooling: str = "odds",
+    scale: str | None = None,
+) -> Report:
+    """Every figure that the tables allow. Each table is a path or a DataFrame, which is left unchanged.
+
+    clips: `clip`, and optionally `emotion` (the intended label), `condition` and `subject`.
+    judgements: `clip`, `coder`, `label`, and optionally ratings such as `confidence`.
+    coders: `coder`, then attributes.
+    outputs: one or several tables, folders or zips of classifiers' outputs, per clip or per frame.
+    labels: the scored labels, as a list or with commas. By default the six emotions where every intended label
+        is among them, else every label seen.
+    escape: the label that means "no/other emotion".
+    method: `default`, or `published` for the method of Dupré et al. (2020).
+    seed: for everything that is resampled.
+    reference: `intended`, `majority`, `weighted`, or `automatic`: intended if clips have such labels, else majority.
+    quorum: the fewest votes with which a label can be the majority label.
+    pooling: how frames become one answer a clip: `odds`, `mean`, `peak` or `vote`.
+    scale: `probability`, `percent` or `log10-odds`, for frame scores that do not show their scale.
+
+    Bad input raises `InputError`, with the file, row and column. The readers' warnings come first in `report.notes`.
+    """
+    if judgements is None and (outputs is None or (isinstance(outputs, Sequence) and not outputs)):
+        raise InputError("There is nothing to evaluate. Give judgements, classifiers' outputs or both.")
+    if labels is not None:
+        listed = labels.split(",") if isinstance(labels, str) else map(str, labels)
+        labels = [label for label in listed if label.strip()]
+        if not labels:
+            raise InputError("The list of labels is empty. Name the scored labels, or leave the list out.")
+    # Made first, so that a mistyped choice is refused before large files are read.
+    settings = stats.Settings((), method=method, seed=seed, reference=reference, quorum=quorum, pooling=pooling)
+    read = read_inputs(clips, judgements, coders, outputs, labels=labels, escape=escape, scale=scale)
+    report = stats.evaluate(
+        stats.Inputs(read.clips, read.judgements, read.coders, read.outputs),
+        replace(settings, labels=tuple(read.labels), escape=read.escape, scales=tuple(read.scales)),
+    )
+    return replace(report, notes=[*read.warnings, *report.notes])
