@@ -1,6 +1,5 @@
 """Matches the many spellings of a clip's name."""
 
-import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
@@ -29,7 +28,7 @@ def clip_key(name: str) -> str:
 def _file_name(name: str) -> str:
     # macOS stores accents as separate characters in file names.
     whole = unicodedata.normalize("NFC", name).strip()
-    return re.split(r"[/\\]", whole)[-1].strip() or whole
+    return whole.replace("\\", "/").rpartition("/")[2].strip() or whole
 
 
 class ClipIndex:

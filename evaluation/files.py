@@ -3,14 +3,15 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import pandas as pd
 
 from annotation.tables import read_clips, read_coders, read_judgements
 from annotation.tables.cleaning import text_key
 from annotation.tables.judgements import ANY_SCALES
-from evaluation.vendors import SIX_EMOTIONS, Options, score_outputs
-from evaluation.vendors.labels import LabelMap
+from evaluation.vendors import SIX_EMOTIONS, Options, Scored, score_outputs
+from evaluation.vendors.labels import LabelMap, emotion_of
 from foundation.files import Source
 from foundation.tables import listed, quoted
 
@@ -43,7 +44,8 @@ def read_inputs(
     """Read and match the tables. `outputs` may also hold folders and zips, with scores on `scale`.
 
     The scored labels are `labels`, and then any other label is refused. Otherwise they are the six emotions if
-    every intended label (without any, every judgement) is among them, else every label seen. Never `escape`.
+    every intended label (without any, every judgement) is among them, else every label seen (without
+    judgements, in the outputs too). They never include `escape`.
     """
     escape_key = text_key(escape or "")
     scheme = None if labels is None else [label for label in map(str.strip, labels) if text_key(label) != escape_key]
@@ -70,7 +72,13 @@ def read_inputs(
     output_table = None
     if given:
         known = names if judged is None or names is not None else judged["clip"].unique().tolist()
-        scored = score_outputs(given, scheme, known, Options(scale=scale), escape=escape)
+        score = partial(score_outputs, given, clips=known, options=Options(scale=scale), escape=escape)
+        scored = score(scheme)
+        if labels is None and judged is None and scheme != list(SIX_EMOTIONS):
+            # The intended labels alone would spare the classifiers their mistakes, so theirs count as seen too.
+            more = [label for label in _unscored_emotions(scored, scheme) if label != emotion_of(escape_key)]
+            scheme = [*scheme, *more]
+            scored = score(scheme) if more else scored
         output_table = scored.outputs
         warnings += scored.summary["warnings"]
     scales = [name for name in ANY_SCALES if judged is not None and name in judged]
@@ -86,12 +94,18 @@ def _seen(table: pd.DataFrame | None, column: str) -> list[str]:
 
 
 def _infer_labels(intended: list[str], judged: list[str], escape_key: str) -> list[str]:
-    if {text_key(label) for label in intended or judged} - {escape_key} <= set(SIX_EMOTIONS):
+    emotions = [emotion_of(label) for label in intended or judged if text_key(label) != escape_key]
+    if set(emotions) <= set(SIX_EMOTIONS) and len(set(emotions)) == len(emotions):
         return list(SIX_EMOTIONS)
-    labels = {text_key(label): label for label in intended}
-    synonyms = LabelMap(intended) if intended else None
-    labels |= {text_key(label): label for label in judged if not (synonyms and synonyms.label(label))}
+    covered = set(map(emotion_of, intended)) - {None}
+    seen = [*(label for label in judged if emotion_of(label) not in covered), *intended]
+    labels = {text_key(label): label for label in seen}
     return [labels[key] for key in sorted(labels) if key != escape_key]
+
+
+def _unscored_emotions(scored: Scored, labels: list[str]) -> list[str]:
+    names = {name for classifier in scored.summary["classifiers"] for name in classifier["label_map"]}
+    return sorted(set(filter(None, map(emotion_of, names))) - set(map(emotion_of, labels)))
 
 
 def _respell(table: pd.DataFrame, column: str, label_map: LabelMap) -> list[str]:

@@ -18,7 +18,7 @@ FALSE = {"false", "f", "no", "n", "0", "0.0", "falsch", "faux"}
 
 def text_key(text: str) -> str:
     """What spellings that differ only in letter case and spacing share."""
-    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 class Cleaner:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from annotation.tables.cleaning import Cleaner, Repeats
@@ -14,6 +15,7 @@ from foundation.tables import MISSING, Table, column_names, find_columns, listed
 
 ANY_SCALES = dict.fromkeys(("confidence", "genuineness"), (-math.inf, math.inf))
 TIMES = ("decision_ms", "decision_s", "clip_end_ms")
+FASTEST_MS = 50
 TEXTS = ("clip", "coder", "label", "round", "secondary_label", "other_text", "timing_flags")
 
 
@@ -61,6 +63,8 @@ def read_judgements(
     if "mixed" in found:
         columns["mixed"] = pd.array(cleaner.flags("mixed"), dtype="boolean")
     columns |= {role: _within(cleaner, role, 0, math.inf) for role in TIMES if role in found}
+    if "decision_ms" in columns:
+        _refuse_seconds(cleaner, columns["decision_ms"])
     if "decision_s" in columns:
         columns.setdefault("decision_ms", (columns.pop("decision_s") * 1000).round(6))
     columns |= {name: _within(cleaner, name, *bounds) for name, bounds in scales.items() if name in found}
@@ -78,12 +82,20 @@ def _identify(cleaner: Cleaner, clips: Iterable[str] | None, new_clips: bool, re
     )
 
 
-def _within(cleaner: Cleaner, role: str, low: float, high: float) -> Any:
+def _within(cleaner: Cleaner, role: str, low: float, high: float) -> np.ndarray:
     values = cleaner.numbers(role)
     fault = f"is outside the scale from {low:g} to {high:g}" if high < math.inf else f"is below {low:g}"
     wrong = (values < low) | (values > high)
     cleaner.refuse(role, wrong, lambda at: f"{values[at]:g} {fault}. Correct it or empty the cell.")
     return values
+
+
+def _refuse_seconds(cleaner: Cleaner, times: np.ndarray) -> None:
+    """Nobody decides in 2.1 ms: such a column holds seconds, or 2.100 with a point between the thousands."""
+    doubtful = (times < FASTEST_MS) & (times != times.round())
+    if 4 * doubtful.sum() > np.count_nonzero(~np.isnan(times)):
+        advice = "If these are seconds, name the column “decision_s”; else write them without a thousands separator."
+        cleaner.refuse("decision_ms", doubtful, lambda at: f"{times[at]:g} ms is too fast for a decision. {advice}")
 
 
 def _warn_of_unread_columns(cleaner: Cleaner, table: Table) -> None:
@@ -93,5 +105,7 @@ def _warn_of_unread_columns(cleaner: Cleaner, table: Table) -> None:
     if times and "decision_ms" not in found and "decision_s" not in found:
         advice = "Name the column “decision_ms” or “decision_s”."
         cleaner.warn(f"{listed(times)} was not read, as it could be in seconds or milliseconds. {advice}")
+    if ratings := [column for column, key in unread.items() if key in ANY_SCALES]:
+        cleaner.warn(f"{listed(ratings)} was not read, as it is not one of the rating scales.")
     if unread and found["label"].lower() != "label":
         cleaner.warn(f"The coders' labels were read from {quoted(found['label'])}, and not {listed(list(unread))}.")

@@ -3,7 +3,7 @@
 CLIP = (
     "clip_name clip_id",
     "video video_name video_id video_file stimulus stimuli stimulus_name stimulus_id stim",
-    "file file_name file_path path movie image item",
+    "file file_name file_path path movie image image_name image_id img img_id item",
 )
 CODER = (
     "coder_id coder_name rater rater_id annotator annotator_id judge observer worker worker_id",

@@ -15,6 +15,7 @@ from evaluation.vendors.repeats import group_codes, one_face_a_frame, refuse_rep
 from foundation.errors import InputError
 from foundation.tables import MISSING, Cells, Problems, Table, Text, column_names, quoted
 
+MAX_LABELS = 100
 NO_SCORE = MISSING | {"FIND_FAILED", "FIT_FAILED", "None"}
 
 
@@ -87,6 +88,7 @@ class _Rows:
                 return self._long(groups, labels)
         if not self.moment:
             return self._answers(labels)
+        self._check_label_count(labels)
         names = [name for name in labels.values if name]
         chosen = labels.codes[:, None] == np.array([labels.values.index(name) for name in names], int)
         return self._frames(names, chosen.astype(float), ~labels.is_empty(), scale=None, labels_only=True)
@@ -94,8 +96,14 @@ class _Rows:
     def _is_missing(self, label: str) -> bool:
         return label in NO_SCORE and not self.upload.label_map.is_emotion(label)
 
+    def _check_label_count(self, labels: Text) -> None:
+        if len(labels.values) > MAX_LABELS:
+            message = f"There are more than {MAX_LABELS} different labels. Check that this is the label column."
+            raise InputError(message, file=self.file, column=self.found["label"])
+
     def _long(self, groups: np.ndarray, labels: Text) -> Frames | Answers:
         """A row for each label, as in a top-three list: a label that is left out scores 0."""
+        self._check_label_count(labels)
         clips = self.values["clip"]
         refuse_repeats(
             group_codes([groups, labels]),

@@ -21,7 +21,8 @@ def read_scores(
     upload: Upload, file: str, rows: np.ndarray, scores: np.ndarray, names: list[str], columns: list[str]
 ) -> Scores:
     """`scores` is shaped (row, name) and is converted in place. `columns` says where each name's scores stand."""
-    scale, warnings = upload.options.scale, []
+    scale = upload.options.scale
+    warnings: list[str] = []
     empty = np.isnan(scores)
     face = ~empty.all(axis=1)
     if not face.any():

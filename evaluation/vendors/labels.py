@@ -23,6 +23,11 @@ _AFFIX = r"(?:p|prob|proba|probability|score|scores|share|emotion|emotions|evide
 _AFFIXES = re.compile(rf"^(?:{_AFFIX}[\W_]+)+|(?:[\W_]{{1,3}}{_AFFIX}){{1,3}}\W?$", re.IGNORECASE)
 
 
+def emotion_of(name: str) -> str | None:
+    """The common name of the emotion that a label or a column of scores stands for."""
+    return EMOTION_OF.get(column_key(_AFFIXES.sub("", name[:200])))
+
+
 class LabelMap:
     """A name means the label that the user chose for it, else the label spelled like it, else its synonym."""
 
@@ -30,7 +35,8 @@ class LabelMap:
         self, labels: Sequence[str], escape: str | None = None, chosen: Mapping[str, str | None] | None = None
     ) -> None:
         self.labels = list(labels)
-        if not labels or len({label.casefold() for label in labels}) < len(labels):
+        self._exact = {label.casefold(): label for label in labels}
+        if not labels or len(self._exact) < len(labels):
             raise InputError("Give at least one label to score, and each only once.")
         self._spelled = {column_key(label): label for label in [*filter(None, [escape]), *labels]}
         self._chosen: dict[str, str | None] = {}
@@ -38,11 +44,8 @@ class LabelMap:
             if label and column_key(label) not in self._spelled:
                 raise InputError(f"{quoted(name)} cannot mean {quoted(label)}: the labels are {listed(self.labels)}.")
             self._chosen[column_key(name)] = self._spelled[column_key(label)] if label else None
-        self._keys: dict[str, str | None] = {}
-
-    @property
-    def keys(self) -> frozenset[str]:
-        return frozenset({*EMOTION_OF, *self._spelled, *self._chosen})
+        self.keys = frozenset({*EMOTION_OF, *self._spelled, *self._chosen})
+        self._key_of: dict[str, str | None] = {}
 
     def is_emotion(self, name: str) -> bool:
         """Whether a column of this name holds a label's scores, scored in this study or not."""
@@ -54,8 +57,8 @@ class LabelMap:
     def label(self, name: str) -> str | None:
         """The scored label or the escape label that `name` means."""
         key = self._key(name)
-        if name in self.labels and key not in self._chosen:
-            return name
+        if name.casefold() in self._exact and key not in self._chosen:
+            return self._exact[name.casefold()]
         if key is None or key in self._chosen:
             return self._chosen.get(key or "")
         if key in self._spelled:
@@ -64,7 +67,7 @@ class LabelMap:
         return synonyms[0] if len(synonyms) == 1 else None
 
     def _key(self, name: str) -> str | None:
-        if name not in self._keys:
+        if name not in self._key_of:
             spellings = (column_key(name), column_key(_AFFIXES.sub("", name[:200])))
-            self._keys[name] = next(filter(self.keys.__contains__, spellings), None)
-        return self._keys[name]
+            self._key_of[name] = next(filter(self.keys.__contains__, spellings), None)
+        return self._key_of[name]

@@ -70,7 +70,7 @@ class Outputs:
             {
                 "classifier": text["classifier"],
                 "clip": text["clip"],
-                "label": pd.array(np.where(given, text["label"], winners), dtype="str"),
+                "label": pd.array(np.where(given, np.asarray(text["label"]), winners), dtype="str"),
                 "confidence": np.where(given, np.concatenate(parts["confidence"]), decision.confidence),
                 "pooling": text["pooling"],
                 **{name: pd.array(values, dtype="Int64") for name, values in zip(COUNTS, counts, strict=True)},

@@ -15,6 +15,7 @@ class UnclearScaleError(InputError):
     """The scores do not show their scale. Answer with `scale`, one of SCALES."""
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def adding_up(scores: np.ndarray) -> tuple[str, np.ndarray] | None:
     """The scale on which most rows of `scores` add up to the whole, and a mask of those rows.
 

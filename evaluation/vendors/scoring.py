@@ -115,9 +115,9 @@ class _Run:
     def finish(self, files: int) -> Scored:
         for understood in self.classifiers.values():
             if not understood.matched:
+                given, known = listed(list(understood.unmatched), 3), listed(self.known or [], 3) or "not yet added"
                 raise InputError(
-                    f"None of the clips of {quoted(understood.name)} is known: it has "
-                    f"{listed(list(understood.unmatched), 3)}, and the clips are {listed(self.known or [], 3) or 'none'}. "
+                    f"None of the clips of {quoted(understood.name)} is known: it has {given}; the clips are {known}. "
                     "Name each file after its clip, or add a “clip” column."
                 )
         summaries = [understood.summary(self.known) for understood in self.classifiers.values()]
@@ -173,4 +173,4 @@ def _matched_frames(frames: Frames, clips: list[str | None]) -> Frames:
         return replace(frames, clips=names)
     keep = np.array(list(map(bool, clips)))[names.codes]
     arrays = {name: value[keep] for name, value in vars(frames).items() if isinstance(value, np.ndarray)}
-    return replace(frames, clips=names.take(keep), **arrays)  # type: ignore[arg-type]
+    return replace(frames, clips=names.take(keep), **arrays)

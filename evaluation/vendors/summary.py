@@ -47,10 +47,12 @@ class Understanding:
         has_scores = set(map(label, self.score_names))
         lacking = [name for name in self.label_map.labels if has_scores and name not in has_scores]
         foreign = [name for name in self.answer_names if not label(name) and name.casefold() != UNDETERMINED]
+        unknown = [name for name in self.score_names if not self.label_map.is_emotion(name)]
         missing = [clip for clip in known_clips or () if clip not in self.matched]
         unmatched = list(self.unmatched)
         notes = {
             "It has no scores for {}.": lacking,
+            "These names are not known, and their scores were left out: {}.": unknown,
             "These answers are not among the labels, and are never right: {}.": foreign,
             "These match no clip and were left out: {}.": unmatched,
             "It has no output for these clips, which count as wrong: {}.": missing,

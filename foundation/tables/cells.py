@@ -113,7 +113,7 @@ class NumberReader:
 
     def read(self, cells: Sequence[str], rows: np.ndarray, column: str) -> np.ndarray:
         with suppress(ValueError):
-            numbers = np.array(cells, dtype=float)
+            numbers = np.array(["nan" if cell in self.missing else cell for cell in cells], dtype=float)
             if not np.isinf(numbers).any() and "_" not in "".join(cells):
                 return numbers
         text = Text.of(cells)

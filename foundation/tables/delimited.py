@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator, Iterator, Set
 from contextlib import closing, suppress
 from functools import partial
 from itertools import islice
-from typing import IO
+from typing import IO, Any
 
 import charset_normalizer
 import numpy as np
@@ -17,7 +17,7 @@ from foundation.errors import InputError
 from foundation.files import Source
 from foundation.tables.cells import Cells, NumberReader
 from foundation.tables.header import ROWS_SEARCHED, Header, count_known, find_header
-from foundation.tables.table import CELLS_PER_BLOCK, Table, column_text, filled_rows
+from foundation.tables.table import CELLS_PER_BLOCK, FENCE, Table, column_text, filled_rows
 
 BLOCK_BYTES = 256 * 1024
 MAX_LINE_CHARACTERS = 4_000_000
@@ -119,6 +119,7 @@ class _DelimitedTable(Table):
     def _regular_blocks(self, text: dict[str, int], numbers: dict[str, int], missing: Set[str]) -> Iterator[Cells]:
         width = max([len(self.columns), *map(len, self._below)])
         commas = any(_DECIMAL_COMMA.fullmatch(cell) for row in self._below for cell in row)
+        blanks: dict[Any, list[str]] = {at: list(missing) if at in numbers.values() else [""] for at in range(width)}
         with self._open_text() as stream:
             for _ in islice(csv.reader(stream, delimiter=self._separator, skipinitialspace=True), self.header_row):
                 pass
@@ -128,7 +129,7 @@ class _DelimitedTable(Table):
                 decimal="," if commas and self._separator != "," else ".",
                 names=range(width),
                 dtype=dict.fromkeys(text.values(), "category") | dict.fromkeys(numbers.values(), "float64"),
-                na_values={index: list(missing) if index in numbers.values() else [""] for index in range(width)},
+                na_values=blanks,
                 keep_default_na=False,
                 skip_blank_lines=False,
                 skipinitialspace=True,
@@ -137,6 +138,7 @@ class _DelimitedTable(Table):
             )
             for chunk in chunks:
                 self._require_regular(chunk, numbers)
+                self._check_size(chunk.index[-1])
                 cells = Cells(
                     chunk.index.to_numpy() + self.header_row + 1,
                     {name: column_text(chunk[index]) for name, index in text.items()},
@@ -156,8 +158,8 @@ class _DelimitedTable(Table):
         for index in range(width):
             if chunk[index].dtype.kind == "O":
                 values = list(map(str, chunk[index].unique().tolist()))
-                if self._header[index] in values or "\n" in "".join(values):
-                    raise ValueError("a repeated header, or what may be a stray quote")
+                if self._header[index] in values or FENCE in values or "\n" in "".join(values):
+                    raise ValueError("a repeated header, a fence, or what may be a stray quote")
 
 
 def _records(open_text: Callable[[], IO[str]], separator: str, file: str) -> Iterator[list[str]]:

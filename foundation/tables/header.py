@@ -11,8 +11,9 @@ ROWS_SEARCHED = 100
 
 @lru_cache(maxsize=8192)
 def column_key(name: str) -> str:
-    """`Clip name`, `clip_name` and `Clip.Name` are one name."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFC", name).casefold()) or name.strip()
+    """`Clip name`, `clip_name` and `Clip.Name` are one name; `1` and `-1` are two."""
+    key = re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+    return key if key and not key.isdigit() else name.strip()
 
 
 class Header(NamedTuple):

@@ -40,5 +40,5 @@ def read_table(source: Source | pd.DataFrame, known: Set[str] = frozenset()) -> 
     if len(best) > 1:
         sheets = listed([table.sheet or "" for table in best])
         message = f"The sheets {sheets} could each be the table. Save the one you mean as a file of its own."
-        raise InputError(message, file=source.name)
+        raise InputError(message, file=str(source.name))
     return best[0]

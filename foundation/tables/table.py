@@ -15,7 +15,9 @@ from foundation.tables.writer import as_text, unguard
 
 MAX_COLUMNS = 16_384
 SAMPLE_ROWS = 5
+MAX_CELLS = 500_000_000
 CELLS_PER_BLOCK = 500_000
+FENCE = "```"  # language models put their tables between two of these
 
 
 class Table:
@@ -79,7 +81,8 @@ class Table:
         numbered = islice(enumerate(self._records(), 1), self.header_row, None)
         while True:
             batch = list(islice(numbered, size))
-            kept = [(n, row) for n, row in batch if row and (row[0].strip() or reach(row)) and row != self._header]
+            kept = [(n, row) for n, row in batch if _is_filled(row) and row != self._header]
+            self._check_size(batch[-1][0] if batch else 0)
             rows, records = np.array([n for n, _ in kept], np.int64), [row for _, row in kept]
             if set(map(len, records)) != {width}:
                 message = (
@@ -92,13 +95,17 @@ class Table:
             if len(batch) < size:
                 return
 
+    def _check_size(self, rows: int) -> None:
+        if rows * len(self.columns) > MAX_CELLS:
+            raise InputError(f"There are more than {MAX_CELLS:,} cells. Split the table.", file=self.file)
+
 
 class FrameTable(Table):
     """A DataFrame, with its rows numbered as in the CSV that it would make."""
 
     def __init__(self, frame: pd.DataFrame) -> None:
         self._frame = frame.reset_index() if any(name not in (None, *frame) for name in frame.index.names) else frame
-        rows = [self._frame.columns, *self._frame.head(SAMPLE_ROWS).itertuples(index=False)]
+        rows = [tuple(self._frame.columns), *self._frame.head(SAMPLE_ROWS).itertuples(index=False)]
         super().__init__("DataFrame", [list(map(as_text, row)) for row in rows], Header(0, 0), list)
 
     def _load(self, text: dict[str, int], numbers: dict[str, int], reader: NumberReader) -> Cells:
@@ -127,6 +134,11 @@ def filled_rows(frame: pd.DataFrame) -> np.ndarray:
         column = frame.iloc[rest, index]
         filled[rest] = column.notna() if column.dtype.kind == "f" else ~column_text(column).is_empty()
     return filled
+
+
+def _is_filled(row: list[str]) -> bool:
+    first = row[0].strip() if row else ""
+    return first != FENCE if first else reach(row) > 0
 
 
 def _distinct(names: list[str]) -> list[str]:

@@ -42,7 +42,7 @@ def _read_sheets(source: Source) -> dict[str, list[list]]:
     try:
         if len(data) == MAX_UNPACKED_BYTES or _is_too_large(zipfile.ZipFile(io.BytesIO(data))):
             raise InputError(TOO_LARGE, file=source.name)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
         return {
             sheet.name: rows
             for sheet in book.sheets_metadata
