@@ -10,4 +10,5 @@ urlpatterns = [
     path("", include("annotation.urls")),
     path("", include("annotation.rounds.urls")),
     path("", include("annotation.coding.urls")),
+    path("", include("evaluation.urls")),
 ]

@@ -1,0 +1,81 @@
+"""Handing a report out, to a download or the API. What is out of date never passes as current."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import pandas as pd
+from django.http import Http404, StreamingHttpResponse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+
+from annotation.models import Study
+from annotation.selectors import inputs_version
+from evaluation.archive import archive_open
+from evaluation.models import Report
+from evaluation.options import Options
+from evaluation.services.reports import report_request
+from evaluation.stats.report import ALL
+from foundation.tables import csv_chunks
+
+
+@dataclass(frozen=True)
+class Offer:
+    report: Report
+    current: bool
+
+    @property
+    def ready(self) -> bool:
+        return bool(self.report.file)
+
+
+def report_offer(study: Study, options: Options, report_id: str | None) -> Offer:
+    """The current report, or the one that is on its way.
+
+    While coders answer, no report stays current. So whoever had to wait asks again by id, and gets that very report.
+    """
+    if report_id is None:
+        state = report_request(study, options)
+        report = state.latest if state.current else state.pending
+    else:
+        known = report_id.isdecimal() and len(report_id) < 19
+        report = study.reports.filter(pk=int(report_id)).select_related("job").first() if known else None
+    if report is None:
+        raise Http404("This report has been replaced by a newer one. Ask again without `report`.")
+    return Offer(report, bool(report.file) and report.inputs_version == inputs_version(study))
+
+
+def records(table: pd.DataFrame) -> list[dict[Any, Any]]:
+    return table.astype(object).where(table.notna(), None).to_dict("records")
+
+
+def labels_download(study: Study, offer: Offer, options: Options) -> StreamingHttpResponse:
+    condition, show = options["condition"], options["show"]
+    with archive_open(offer.report.file) as archive:
+        archive.place_of(condition)  # refuses before the response has begun
+    parts = [
+        "simulated" if study.simulated else "",
+        study.name[:80],
+        "labels",
+        *(part for part in (condition, show) if part != ALL),
+        "" if offer.current else f"as-of-{offer.report.as_of:%Y-%m-%d-%H%M%S}",
+    ]
+    name = slugify(" ".join(parts), allow_unicode=True)
+    return StreamingHttpResponse(
+        _label_chunks(offer.report, condition, show, {"simulated": True} if study.simulated else {}),
+        content_type="text/csv; charset=utf-8",
+        headers={
+            "Content-Disposition": content_disposition_header(True, f"{name}.csv"),
+            "Report-Current": str(offer.current).lower(),
+            "Report-Fingerprint": offer.report.fingerprint,
+        },
+    )
+
+
+def _label_chunks(report: Report, condition: str, show: str, marks: dict[str, bool]) -> Iterator[bytes]:
+    with archive_open(report.file) as archive:
+        blocks = (block.assign(**marks) for block in archive.labels(condition, show).blocks())
+        first = next(blocks)
+        rows = (row for block in chain([first], blocks) for row in block.to_numpy(dtype=object).tolist())
+        yield from csv_chunks(list(first.columns), rows)

@@ -1,0 +1,89 @@
+"""Consensus labels: what the coders, taken together, saw in each clip."""
+
+from typing import Any
+
+import pandas as pd
+
+from evaluation.figures import charts, gaps
+from evaluation.figures.parts import Cell, Column, Content, Figure, Table, Tile, count, percent
+from evaluation.figures.results import Results
+from evaluation.figures.theme import ACCENT, FAINT
+
+RULE_TITLES = {"majority": "Majority", "weighted": "Confidence-weighted"}
+RULE_COLOURS = {"majority": ACCENT, "weighted": FAINT}
+TIE = "(tie)"
+
+
+def content(results: Results) -> Content:
+    if not results.report.counts["judgements"]:
+        return Content(gaps=[gaps.NO_JUDGEMENTS])
+    counts, rules = results.table("label_counts"), rules_in_use(results)
+    clips = len(results.archive.labels(results.condition))
+    tiles = []
+    for rule in rules:
+        under_rule = counts[counts["rule"] == rule]
+        tied = under_rule.loc[under_rule["tie"], "clips"].sum()
+        tiles.append(Tile(f"{RULE_TITLES[rule]} label", count(under_rule["clips"].sum() - tied), f"of {clips:,} clips"))
+        tiles.append(Tile(f"{RULE_TITLES[rule]} ties", count(tied), "left without a label"))
+    if len(rules) == 1:
+        return Content(tiles, [_distribution(results, counts, rules)], [gaps.NO_CONFIDENCE])
+    differing = len(results.archive.labels(results.condition, "differing"))
+    tiles.append(Tile("The two differ", count(differing), "clips"))
+    return Content(tiles, [_distribution(results, counts, rules)])
+
+
+def rules_in_use(results: Results) -> list[str]:
+    counts = results.archive.table("label_counts")
+    return ["majority", "weighted"] if counts.loc[counts["rule"] == "weighted", "clips"].any() else ["majority"]
+
+
+def clip_table(clips: pd.DataFrame, rules: list[str]) -> Table:
+    """Some rows of the report's `labels` table."""
+    described = [name for name in ("condition", "intended") if clips[name].notna().any()]
+    rows = [
+        [
+            Cell(clip["clip"]),
+            *(Cell(clip[name] if pd.notna(clip[name]) else "") for name in described),
+            *(_consensus(clip, rule) for rule in rules),
+            Cell("", _votes(clip)),
+        ]
+        for clip in clips.to_dict("records")
+    ]
+    titles = ["Clip", *(name.capitalize() for name in described), *(RULE_TITLES[rule] for rule in rules), "Votes"]
+    return Table([Column(title) for title in titles], rows)
+
+
+def _consensus(clip: dict[Any, Any], rule: str) -> Cell:
+    if clip[f"{rule}_tie"]:
+        return Cell("", percent(clip[f"{rule}_share"]), badge="tie")
+    if pd.notna(clip[rule]):
+        return Cell(clip[rule], percent(clip[f"{rule}_share"]))
+    if not clip["judgements"]:
+        return Cell("", "not judged")
+    return Cell("", "below the quorum" if rule == "majority" else "no confidence given")
+
+
+def _votes(clip: dict[Any, Any]) -> str:
+    votes = {name.removeprefix("votes:"): n for name, n in clip.items() if name.startswith("votes:") and n}
+    return ", ".join(f"{label}\xa0{n}" for label, n in sorted(votes.items(), key=lambda vote: -vote[1]))
+
+
+def _distribution(results: Results, counts: pd.DataFrame, rules: list[str]) -> Figure:
+    clips = dict(
+        zip(zip(counts["rule"], counts["label"].fillna(TIE), strict=True), counts["clips"].tolist(), strict=True)
+    )
+    names = dict.fromkeys([*results.report.settings.labels, *counts["label"].dropna(), TIE])
+    bars = [
+        {"name": name, "group": RULE_TITLES[rule], "value": clips.get((rule, name), 0)}
+        for name in names
+        for rule in rules
+    ]
+    rows = [[Cell(name), *(count(clips.get((rule, name), 0)) for rule in rules)] for name in names]
+    return Figure(
+        "consensus-labels",
+        "Clips by consensus label",
+        "The majority label has the most votes; the weighted one the highest sum of confidence. A tie stays a tie.",
+        Table([Column("Label"), *(Column(RULE_TITLES[rule], numeric=True) for rule in rules)], rows),
+        results.chart(charts.grouped_bars(bars, "Clips", {RULE_TITLES[rule]: RULE_COLOURS[rule] for rule in rules})),
+        table_shown=False,
+    )

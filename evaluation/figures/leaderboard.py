@@ -1,0 +1,145 @@
+"""The leaderboard: who is right how often."""
+
+from math import ceil, floor
+
+import pandas as pd
+
+from evaluation.figures import agreement, charts, gaps
+from evaluation.figures.parts import Cell, Column, Content, Figure, Gap, Spec, Table, Tile, decimals, percent
+from evaluation.figures.results import Results, source_title
+from evaluation.figures.theme import MUTED
+from evaluation.stats.report import ALL
+from evaluation.stats.sources import AVERAGE_CLASSIFIER, AVERAGE_CODER, CLASSIFIER, PANEL
+
+HUMANS = (PANEL, AVERAGE_CODER)
+REFERENCES = {
+    "intended": "the intended label",
+    "majority": "the coders' majority label",
+    "weighted": "the coders' confidence-weighted label",
+}
+
+
+def content(results: Results) -> Content:
+    board = results.table("leaderboard")
+    if results.report.counts["classifiers"] < 2:
+        board = board[board["kind"] != AVERAGE_CLASSIFIER]
+    sources = list(board["source"])
+    if not any(results.estimate("accuracy", source).defined for source in sources):
+        return Content(agreement.kappa_tiles(results), gaps=unscored(results))
+    figures = [_ranking(results, board)]
+    if results.condition == ALL and len(results.conditions) > 1:
+        figures.append(_by_condition(results, sources))
+    return Content([*_tiles(results, board), *agreement.kappa_tiles(results)], figures, _missing_sides(results))
+
+
+def unscored(results: Results) -> list[Gap]:
+    """Why no source has an accuracy."""
+    missing = _missing_sides(results)
+    return missing if len(missing) == 2 else [gaps.NO_REFERENCE, *missing]
+
+
+def source_cell(results: Results, source: str) -> Cell:
+    return Cell(source_title(source), colour=results.colour(source), badge="human" if source in HUMANS else "")
+
+
+def source_points(results: Results, statistic: str, sources: list[str], condition: str = "") -> list[Spec]:
+    as_text = percent if statistic == "accuracy" else auc_text
+    estimates = {source: results.estimate(statistic, source, condition=condition) for source in sources}
+    return [
+        estimate.point(
+            as_text,
+            name=source_title(source),
+            colour=results.colour(source),
+            shape="diamond" if source in HUMANS else "circle",
+            group=condition,
+        )
+        for source, estimate in estimates.items()
+        if estimate.defined
+    ]
+
+
+def auc_text(value: float) -> str:
+    return decimals(value, 3)
+
+
+def fitted_axis(title: str, number_format: str, points: list[Spec]) -> Spec:
+    """From the tenth below the lowest whisker to the tenth above the highest."""
+    low, high = min(point["low"] for point in points), max(point["high"] for point in points)
+    return charts.value_axis(
+        title, number_format, floor(low * 10 - 0.1 * (low > 0.01)) / 10, min(ceil(high * 10 + 0.1) / 10, max(high, 1))
+    )
+
+
+def _missing_sides(results: Results) -> list[Gap]:
+    sides = {"judgements": gaps.NO_JUDGEMENTS, "classifiers": gaps.NO_CLASSIFIERS}
+    return [gap for side, gap in sides.items() if not results.report.counts[side]]
+
+
+def _tiles(results: Results, board: pd.DataFrame) -> list[Tile]:
+    tiles = []
+    best = list(board.loc[board["rank"].eq(1).fillna(False), "source"])
+    if best:
+        accuracy = results.estimate("accuracy", best[0]).cell(percent, interval=False)
+        tiles.append(Tile("Best classifier", accuracy, best[0] if len(best) == 1 else f"{len(best)} are tied"))
+    for source, caption in ((AVERAGE_CODER, "one person alone"), (PANEL, "the coders' majority")):
+        if source in board["source"].array:
+            tiles.append(
+                Tile(source_title(source), results.estimate("accuracy", source).cell(percent, interval=False), caption)
+            )
+    return tiles
+
+
+def _ranking(results: Results, board: pd.DataFrame) -> Figure:
+    points = source_points(results, "accuracy", list(board["source"]))
+    coder = next((point for point in points if point["name"] == source_title(AVERAGE_CODER)), None)
+    rows = [
+        [
+            source_cell(results, source),
+            Cell("" if pd.isna(rank) else str(rank)),
+            results.estimate("accuracy", source).cell(percent),
+            results.estimate("auc", source).cell(auc_text)
+            if kind in (CLASSIFIER, PANEL)
+            else Cell("", "averages have none"),
+            results.estimate("coverage", source).cell(percent, interval=False),
+            Cell(f"{clips:,}"),
+        ]
+        for source, rank, kind, clips in board[["source", "rank", "kind", "clips"]].to_numpy(dtype=object)
+    ]
+    columns = [Column(title, numeric=True) for title in ("Rank", "Accuracy", "AUC", "Coverage", "Clips")]
+    return Figure(
+        "accuracy",
+        "Accuracy",
+        f"How often each source gives {REFERENCES[results.report.settings.reference]}. Whiskers are 95% intervals; "
+        "coverage is the share of clips that it answered.",
+        Table([Column("Source"), *columns], rows),
+        results.chart(charts.dots_and_whiskers(points, fitted_axis("Accuracy", ".0%", points), line_at=coder)),
+    )
+
+
+def _by_condition(results: Results, sources: list[str]) -> Figure:
+    conditions = results.conditions
+    points = [
+        point
+        for source in sources
+        for condition in conditions
+        for point in source_points(results, "accuracy", [source], condition)
+    ]
+    spec = None
+    if points and len(conditions) <= len(charts.SHAPES):
+        axis = fitted_axis("Accuracy", ".0%", points)
+        spec = results.chart(charts.grouped_dots(points, axis, dict.fromkeys(conditions, MUTED), own_colours=True))
+    rows = [
+        [
+            source_cell(results, source),
+            *(results.estimate("accuracy", source, condition=c).cell(percent) for c in conditions),
+        ]
+        for source in sources
+    ]
+    return Figure(
+        "accuracy-by-condition",
+        "Accuracy by condition",
+        "The same accuracy within each condition, with 95% intervals. A wide gap means that the condition matters.",
+        Table([Column("Source"), *(Column(condition, numeric=True) for condition in conditions)], rows),
+        spec,
+        table_shown=spec is None,
+    )

@@ -1,0 +1,91 @@
+"""What a result page is made of. Plain data, so that a page, a file and an export can show the same objects."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+Spec = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    detail: str = ""  # shown smaller: an interval, or why the figure is undefined
+    undefined: bool = False
+    colour: str = ""  # a source's swatch
+    badge: str = ""
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    numeric: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first cell of a row names it."""
+
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Cell]]
+
+    @property
+    def aligned_rows(self) -> list[list[tuple[Column, Cell]]]:
+        return [list(zip(self.columns, row, strict=True)) for row in self.rows]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A chart with its data, or a table alone."""
+
+    slug: str
+    title: str
+    how_to_read: str
+    table: Table
+    spec: Spec | None = None
+    table_shown: bool = True  # else it is folded away below the chart
+    half_width: bool = False
+
+
+@dataclass(frozen=True)
+class Tile:
+    title: str
+    figure: Cell
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Something that the study lacks, and the step that supplies it."""
+
+    title: str
+    explanation: str
+    step: str = ""
+    url_name: str = ""
+
+
+@dataclass(frozen=True)
+class Content:
+    tiles: Sequence[Tile] = ()
+    figures: Sequence[Figure] = ()
+    gaps: Sequence[Gap] = ()
+
+
+def undefined(reason: str) -> Cell:
+    return Cell("undefined", reason, undefined=True)
+
+
+def percent(value: float) -> str:
+    return f"{value:.2%}"
+
+
+def decimals(value: float, places: int = 2) -> str:
+    return f"{value:z.{places}f}".replace("-", "−")
+
+
+def count(value: float) -> Cell:
+    return Cell(f"{value:,.0f}")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

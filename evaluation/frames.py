@@ -1,0 +1,42 @@
+"""Frame scores in storage: one file for an upload, with a line of JSON and an array for each clip."""
+
+import json
+from typing import IO
+
+import numpy as np
+from django.core.files.storage import default_storage
+
+from evaluation.vendors import Frames
+
+
+class FramePacker:
+    """A sink for `score_outputs`. `offsets` says where each classifier's clip begins in `file`."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self.file = file
+        self.offsets: dict[tuple[str, str], int] = {}
+
+    def add(self, frames: Frames) -> None:
+        order = frames.clips.codes.argsort(kind="stable")
+        rows = np.empty(len(order), _row_type(len(frames.names)))
+        rows["time"] = np.nan if frames.time is None else frames.time[order]
+        rows["face"], rows["several_faces"] = frames.face[order], frames.several_faces[order]
+        rows["scores"] = frames.probabilities[order]
+        sizes = np.bincount(frames.clips.codes, minlength=len(frames.clips.values))
+        for clip, of_clip in zip(frames.clips.values, np.split(rows, sizes.cumsum()[:-1]), strict=True):
+            self.offsets[frames.classifier, clip] = self.file.tell()
+            self.file.write(json.dumps([len(of_clip), frames.names]).encode() + b"\n" + of_clip.tobytes())
+
+
+def read_frames(name: str, offset: int) -> tuple[list[str], np.ndarray]:
+    """The classifier's names for its labels, and a record for each frame in the order of its file."""
+    with default_storage.open(name) as file:
+        file.seek(offset)
+        size, names = json.loads(file.readline())
+        row_type = _row_type(len(names))
+        return names, np.frombuffer(file.read(size * row_type.itemsize), row_type)
+
+
+def _row_type(labels: int) -> np.dtype:
+    # Single precision is for drawing only: answers are pooled from the files, at full precision.
+    return np.dtype([("time", "<f8"), ("face", "?"), ("several_faces", "?"), ("scores", "<f4", (labels,))])

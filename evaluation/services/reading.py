@@ -1,0 +1,100 @@
+"""Reading an upload's kept files against the study as it is now, and storing the scores."""
+
+import hashlib
+import json
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, Self
+
+import pandas as pd
+from django.db import transaction
+
+from annotation.models import Study
+from evaluation.frames import FramePacker
+from evaluation.models import OutputUpload, Run, Score
+from evaluation.vendors import Options, score_outputs
+from foundation.bulk import insert_frame
+from foundation.jobs import Progress
+from foundation.storage import discard, store, stored_source
+
+SHARE = "share:"
+
+
+@dataclass(frozen=True)
+class Basis:
+    """All that a reading depends on, beside the files."""
+
+    revision: int
+    labels: list[str]
+    escape: str
+    clips: dict[str, int]
+
+    @classmethod
+    def of(cls, study: Study) -> Self:
+        revision, labels, escape = Study.objects.values_list("revision", "labels", "escape").get(pk=study.pk)
+        return cls(revision, labels, escape, dict(study.clips.order_by("name").values_list("name", "id")))
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps([self.labels, self.escape, self.clips]).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`summaries` and the classifier column of `scores` use the names that the files give."""
+
+    summaries: dict[str, dict[str, Any]]
+    scores: pd.DataFrame
+    frames_file: str
+
+
+@contextmanager
+def reading_of(upload: OutputUpload, basis: Basis, progress: Progress) -> Iterator[Reading]:
+    """Its frames file is dropped again, unless the upload has taken it by the end."""
+    with tempfile.TemporaryFile() as file:
+        packer = FramePacker(file)
+        scored = score_outputs(
+            [stored_source(kept["file"], kept["name"]) for kept in upload.files],
+            basis.labels,
+            basis.clips,
+            Options(classifier=upload.classifier or None, scale=upload.scale or None),
+            escape=basis.escape or None,
+            progress=lambda done, total: progress(0.9 * done / total),
+            sink=packer.add,
+        )
+        scores = _score_rows(scored.outputs, basis, packer.offsets)
+        frames_file = store(f"{upload.study.scope}/frames", file) if packer.offsets else ""
+    try:
+        yield Reading({summary["name"]: summary for summary in scored.summary["classifiers"]}, scores, frames_file)
+    finally:
+        if not OutputUpload.objects.filter(pk=upload.pk, frames_file=frames_file).exists():
+            discard(frames_file)
+
+
+def reading_save(upload: OutputUpload, reading: Reading, basis: Basis, runs: Mapping[str, Run]) -> None:
+    """Make it the upload's, with `runs` under the names that the files give. The caller holds the study's row."""
+    Score.objects.filter(run__upload=upload).delete()
+    scores = reading.scores.assign(
+        run_id=reading.scores["classifier"].map({name: run.pk for name, run in runs.items()})
+    )
+    still_there = scores["clip_id"].isin(list(upload.study.clips.values_list("id", flat=True)))
+    insert_frame(Score, scores[still_there & scores["run_id"].notna()].astype({"run_id": "int64"}))
+    transaction.on_commit(partial(discard, upload.frames_file))
+    upload.state, upload.problem, upload.frames_file = OutputUpload.State.READ, "", reading.frames_file
+    upload.basis, upload.revision = basis.digest, basis.revision
+    upload.save()
+
+
+def _score_rows(outputs: pd.DataFrame, basis: Basis, offsets: Mapping[tuple[str, str], int]) -> pd.DataFrame:
+    shares = outputs[[SHARE + label for label in basis.labels]]
+    scored = shares.notna().all(axis=1)
+    as_json = [json.dumps(dict(zip(basis.labels, row, strict=True))) for row in shares[scored].to_numpy().tolist()]
+    keys = zip(outputs["classifier"].tolist(), outputs["clip"].tolist(), strict=True)
+    return outputs.drop(columns=shares.columns).assign(
+        clip_id=outputs["clip"].map(basis.clips),
+        shares=pd.Series(as_json, index=outputs.index[scored], dtype=object),
+        frames_offset=pd.array([offsets.get(key) for key in keys], dtype="Int64"),
+    )

@@ -1,0 +1,21 @@
+from annotation.models import Study
+from evaluation.services.reports import report_compute
+from evaluation.services.runs import REFRESH_TASK, runs_refresh
+from evaluation.services.uploads import upload_read
+from foundation.jobs import Progress, job_task
+
+
+@job_task("evaluation.read_outputs")
+def read_outputs(progress: Progress, *, upload_id: int) -> str | None:
+    return upload_read(upload_id, progress)
+
+
+@job_task(REFRESH_TASK)
+def refresh_runs(progress: Progress, *, study_id: int) -> None:
+    if study := Study.objects.filter(pk=study_id).first():
+        runs_refresh(study)
+
+
+@job_task("evaluation.compute_report")
+def compute_report(progress: Progress, *, report_id: int) -> None:
+    report_compute(report_id, progress)

@@ -1,0 +1,36 @@
+from django.urls import include, path
+
+from evaluation.api import reports as report_api
+from evaluation.api import runs as run_api
+from evaluation.figures.pages import PAGES
+from evaluation.views import classifiers, reports
+from evaluation.views.chart_library import chart_library
+
+study_pages = [
+    path("classifiers/", classifiers.classifier_list, name="classifiers"),
+    path("classifiers/uploads/", classifiers.upload_batch, name="outputs-upload"),
+    path("classifiers/uploads/<int:upload_id>/", classifiers.upload_answer, name="outputs-answer"),
+    path("classifiers/runs/<int:run_id>/", classifiers.run_detail, name="run"),
+    path("classifiers/runs/<int:run_id>/delete/", classifiers.run_remove, name="run-delete"),
+    *(path(f"{page.slug}/", reports.result_page, {"page": page}, name=page.slug) for page in PAGES),
+    path("labels.csv", reports.labels_csv, name="labels-csv"),
+]
+study_endpoints = [
+    path("classifiers/", run_api.ClassifierList.as_view()),
+    path("outputs/", run_api.UploadList.as_view()),
+    path("outputs/<int:upload_id>/", run_api.UploadDetail.as_view()),
+    path("runs/", run_api.RunList.as_view()),
+    path("runs/<int:run_id>/", run_api.RunDetail.as_view()),
+    path("runs/<int:run_id>/scores/", run_api.ScoreList.as_view()),
+    path("runs/<int:run_id>/frames/<int:clip_id>/", run_api.ClipFrames.as_view()),
+    path("report/", report_api.ReportFigures.as_view()),
+    path("report/tables/<slug:name>/", report_api.ReportTable.as_view()),
+    path("labels/", report_api.Labels.as_view()),
+    path("labels.csv", report_api.LabelsCsv.as_view()),
+]
+
+urlpatterns = [
+    path("charts/<str:wanted>/vega.js", chart_library, name="chart-library"),
+    path("studies/<int:study_id>/", include(study_pages)),
+    path("api/studies/<int:study_id>/", include(study_endpoints)),
+]

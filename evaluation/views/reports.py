@@ -1,0 +1,111 @@
+"""The result pages. They show the latest stored report, and never compute one."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_GET, require_http_methods
+from django_htmx.http import retarget
+
+from annotation.access import study_view
+from annotation.models import Role, Study
+from evaluation.archive import archive_open
+from evaluation.exports import labels_download, report_offer
+from evaluation.figures import labels
+from evaluation.figures.pages import LABELS, Page
+from evaluation.figures.results import Results
+from evaluation.models import Report
+from evaluation.options import SELECTIONS, LabelOptions, Options, ReportOptions, read_options
+from evaluation.services.reports import ReportState, report_request, report_state
+from evaluation.stats.report import ALL
+from evaluation.views.chart_library import LIBRARY_VERSION
+from foundation.errors import InputError
+from foundation.models import Job
+
+CLIPS_A_PAGE = 50
+
+
+@require_http_methods(["GET", "POST"])
+@study_view(write=Role.VIEWER)
+def result_page(request: HttpRequest, study: Study, page: Page) -> HttpResponse:
+    """Also answers its own polling, which says in headers what the browser shows and whether it was waiting."""
+    context: dict[str, Any] = {"study": study, "result_page": page, "library_version": LIBRARY_VERSION}
+    try:
+        options = read_options(request.GET, LabelOptions)
+        if request.method == "POST":
+            report_request(study, options, retry=True)
+            return redirect(request.get_full_path())
+        context |= _status(study, options, waited="Report-Awaited" in request.headers)
+    except InputError as error:
+        return _refusal(request, study, error)
+    report = context["state"].latest
+    shown = request.headers.get("Report-Shown")
+    if shown == str(report.pk if report else ""):
+        return render(request, "reports/status.html", context)
+    context |= {"options": options, "choices": _choices(options)}
+    if report:
+        context |= _results(study, report, page, options)
+    if shown is None:
+        return render(request, "reports/page.html", context)
+    return retarget(render(request, "reports/results.html", context), "#results")
+
+
+@require_GET
+@study_view()
+def labels_csv(request: HttpRequest, study: Study) -> HttpResponseBase:
+    try:
+        options = read_options(request.GET, LabelOptions)
+        offer = report_offer(study, options, request.GET.get("report"))
+        if offer.ready:
+            return labels_download(study, offer, options)
+    except InputError as error:
+        return _refusal(request, study, error)
+    job = offer.report.job
+    response = render(request, "reports/preparing.html", {"study": study, "job": job}, status=202)
+    if job and job.state in Job.UNFINISHED:
+        query = request.GET.copy()
+        query["report"] = str(offer.report.pk)
+        response["Refresh"] = f"1; url={request.path}?{query.urlencode()}"
+    return response
+
+
+def _refusal(request: HttpRequest, study: Study, error: InputError) -> HttpResponse:
+    return render(request, "reports/refused.html", {"study": study, "error": error}, status=400)
+
+
+def _status(study: Study, options: Options, *, waited: bool) -> dict[str, Any]:
+    importing = Job.objects.filter(scope=study.scope, state__in=Job.UNFINISHED, report=None).exists()
+    state: ReportState = report_state(study, options)
+    # A report that is out of date on arrival would be so again. The page then waits to be asked, or for the import.
+    overtaken = waited and state.latest is not None and (state.only_answers_are_new or importing)
+    if state.needs_job and not overtaken:
+        state = report_request(study, options)
+    return {"state": state, "importing": importing}
+
+
+def _choices(options: Options) -> list[dict[str, Any]]:
+    return [
+        {"name": name, "field": field, "value": options[name], "changed": options[name] != field.default}
+        for name, field in ReportOptions().fields.items()
+        if name not in SELECTIONS
+    ]
+
+
+def _results(study: Study, report: Report, page: Page, options: Options) -> dict[str, Any]:
+    with archive_open(report.file) as archive:
+        known = options["condition"] in archive.summary.conditions
+        slots = dict(study.classifiers.values_list("name", "colour_slot"))
+        results = Results(archive, options["condition"] if known else ALL, study.simulated, slots)
+        content = page.content(results)
+        context = {"report": report, "results": results, "content": content, "condition_unknown": not known}
+        if page is LABELS and content.figures:
+            context |= _clip_list(results, options)
+    return context
+
+
+def _clip_list(results: Results, options: Options) -> dict[str, Any]:
+    rules = labels.rules_in_use(results)
+    clips: Any = results.archive.labels(results.condition, options["show"])
+    page: Any = Paginator(clips, CLIPS_A_PAGE).get_page(options["page"])
+    return {"page": page, "clip_table": labels.clip_table(page.object_list, rules), "weighted": len(rules) > 1}
