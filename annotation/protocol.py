@@ -102,6 +102,8 @@ class Protocol:
                 raise InputError(f"The study has no label “{label.name}”. Add it in the study's settings first.")
             if not 0 < len(label.text.strip()) <= MAX_LABEL_TEXT_LENGTH:
                 raise InputError(f"The text for “{label.name}” must have 1 to {MAX_LABEL_TEXT_LENGTH} characters.")
+        if len({label.text.strip() for label in self.labels}) < len(self.labels):
+            raise InputError("Two labels have the same text, so coders could not tell them apart.")
         ranges = {(scale.name, scale.low, scale.high) for scale in scheme.scales}
         for scale in self.scales:
             if (scale.name, scale.low, scale.high) not in ranges:

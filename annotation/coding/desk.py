@@ -40,11 +40,17 @@ class Desk:
         return None
 
     @property
+    def allowance(self) -> int:
+        """How many clips the coder may hold now."""
+        if self.barred:
+            return 0
+        limit = self.protocol.clips_per_coder
+        return min(HELD_AT_ONCE, max(limit - self.coder.answered, 0)) if limit else HELD_AT_ONCE
+
+    @property
     def wanted(self) -> int:
         """How many more clips the coder should hold now."""
-        limit = self.protocol.clips_per_coder
-        at_once = min(HELD_AT_ONCE, limit - self.coder.answered) if limit else HELD_AT_ONCE
-        return 0 if self.barred else max(at_once - len(self.held), 0)
+        return max(self.allowance - len(self.held), 0)
 
     def apply(self, event: Event) -> None:
         trial = self.trials.get(event.trial) or sql.numbered_trial(self.coder, event.trial)
@@ -58,8 +64,7 @@ class Desk:
             {"answer": self._answer, "failure": self._fail, "unplayed": self._take_back}[event.kind](trial, event)
 
     def refill(self) -> None:
-        if self.barred:
-            self._release(self.held)
+        self._release(self.held[self.allowance :])
         while self.wanted and (trial := sql.deal(self.coder)):
             self.trials[trial.number] = trial
 

@@ -90,7 +90,7 @@ def _exchange(token: str, events: Sequence[Event]) -> tuple[Desk, Status]:
             raise EventError(str(error), index) from error
     desk.refill()
     state = desk.state()
-    sql.save_coder(coder, finished=state == "done")
+    sql.save_coder(coder, state)
     trials = [
         {"number": trial.number, "attempt": trial.failures, "viewed": trial.state == Trial.State.VIEWED}
         for trial in desk.held

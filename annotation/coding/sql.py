@@ -62,13 +62,13 @@ def lock_coder(token_digest: str) -> CoderRow | None:
     return CoderRow(*plain, json.loads(label_order), _protocol(protocol))  # type: ignore[call-arg]
 
 
-def save_coder(coder: CoderRow, *, finished: bool) -> None:
-    """Also renews their holds."""
+def save_coder(coder: CoderRow, state: str) -> None:
+    """Also renews their holds. A finished coder stays so until they get more clips."""
     now = _now()
     _run(
         f"""UPDATE annotation_coder SET answered = %s, dealt = %s, failures = %s, seen_at = %s,
-            finished_at = {"COALESCE(finished_at, %s)" if finished else "%s"} WHERE id = %s""",
-        [coder.answered, coder.dealt, coder.failures, now, now if finished else None, coder.id],
+            finished_at = {"%s" if state == "coding" else "COALESCE(finished_at, %s)"} WHERE id = %s""",
+        [coder.answered, coder.dealt, coder.failures, now, now if state == "done" else None, coder.id],
     )
 
 

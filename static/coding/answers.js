@@ -12,6 +12,7 @@ const shownSteps = () => steps.filter((step) => !step.hidden);
 
 let current = null; // null once every step is passed
 let typed = "";
+let lastKeyed = null;
 let moments = {};
 let deliver = null; // set while the form is open
 
@@ -34,7 +35,7 @@ export function arrange(labelOrder) {
 }
 
 export function clear() {
-  deliver = null;
+  deliver = lastKeyed = null;
   moments = { first_choice_ms: null, decision_ms: null };
   form.reset();
   refresh();
@@ -125,8 +126,17 @@ function onDigit(digit, event) {
   const radio = radios.find(({ dataset }) => dataset.key === typed + digit);
   if (!radio) return setTyped(radios.length ? typed + digit : "");
   radio.checked = true;
+  lastKeyed = radio;
   chosen(radio, event);
   advance(current);
+}
+
+/** Someone who types 10 in full means ten, not one. This holds unless the next step has a use for the 0. */
+function completeTen(event) {
+  const ten = lastKeyed?.value === "1" && radiosOf(lastKeyed.closest(".step")).find(({ value }) => value === "10");
+  const zeroIsTaken = current && radiosOf(current).some(({ dataset }) => dataset.key.startsWith("0"));
+  if (!ten || ten.name === "label" || zeroIsTaken || digitOf(event) !== "0") return false;
+  return (ten.checked = true);
 }
 
 function goBack() {
@@ -145,6 +155,7 @@ document.addEventListener("keydown", (event) => {
     if (writing && !isMissing(target.closest(".step"))) advance(target.closest(".step"));
     else submit(event);
   } else if (key === "Backspace" && !(writing && (target.value || target.validity.badInput))) goBack();
+  else if (!writing && completeTen(event)) lastKeyed = null;
   else if (!writing && current && digitOf(event)) onDigit(digitOf(event), event);
   else return;
   event.preventDefault();
@@ -154,6 +165,7 @@ form.addEventListener("click", (event) => {
   if (!deliver) return;
   if (event.target.closest("#submit")) return submit(event);
   if (event.target.type !== "radio") return;
+  lastKeyed = null;
   chosen(event.target, event);
   if (event.detail) advance(event.target.closest(".step")); // arrow keys click too, and must stay in their step
 });

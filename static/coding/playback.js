@@ -29,7 +29,7 @@ export class Playback extends EventTarget {
     this.broken = new Promise((resolve) => (this.#fail = resolve));
     video.addEventListener("error", () => this.#fail("decode"), { signal });
     video.addEventListener("ended", (event) => this.#onEnded(event), { signal });
-    video.addEventListener("waiting", () => this.#showing && !video.seeking && this.#stalls++, { signal });
+    video.addEventListener("waiting", () => this.#isUnderWay && this.#stalls++, { signal });
     document.addEventListener("visibilitychange", (event) => this.#onVisibility(event), { signal });
     signal.addEventListener("abort", () => video.classList.remove("shown"));
     this.#watchForStall();
@@ -40,6 +40,7 @@ export class Playback extends EventTarget {
     const video = this.#video;
     if (this.#running) return true;
     this.#running = true;
+    video.currentTime = 0; // presents the first frame anew: without it the frame clock starts at the second
     const request = HAS_FRAME_CLOCK && video.requestVideoFrameCallback((_, frame) => this.#show(frame));
     try {
       await video.play();
@@ -77,8 +78,9 @@ export class Playback extends EventTarget {
     };
   }
 
-  get #showing() {
-    return this.#video.classList.contains("shown");
+  /** Rewinding also makes a video wait, but that is no stall. */
+  get #isUnderWay() {
+    return this.#video.classList.contains("shown") && this.#video.currentTime > 0;
   }
 
   #quality() {
