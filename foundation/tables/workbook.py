@@ -42,12 +42,12 @@ def _read_sheets(source: Source) -> dict[str, list[list]]:
     try:
         if len(data) == MAX_UNPACKED_BYTES or _is_too_large(zipfile.ZipFile(io.BytesIO(data))):
             raise InputError(TOO_LARGE, file=source.name)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         return {
             sheet.name: rows
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
-            if (rows := book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False))
+            if (rows := book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(skip_empty_area=False))
         }
     except (CalamineError, KeyError, RuntimeError, *ZIP_FAULTS) as error:
         raise InputError(NOT_A_TABLE, file=source.name) from error
