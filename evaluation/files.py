@@ -57,7 +57,7 @@ def read_inputs(
     tables = [table for table in (clip_table, judged, coder_table) if table is not None]
     warnings = [warning for table in tables for warning in table.attrs.pop("warnings")]
     for table in tables:
-        table.attrs.clear()
+        warnings += [f"Judgements left out ({why}): {count:,}." for why, count in table.attrs.pop("left_out").items()]
 
     if scheme is None:
         scheme = _infer_labels(_seen(clip_table, "emotion"), _seen(judged, "label"), escape_key)

@@ -52,7 +52,6 @@ class Cleaner:
     def leave_out(self, unwanted: np.ndarray, reason: str) -> None:
         if count := int(unwanted.sum()):
             self.left_out[reason] = count
-            self.warn(f"{count:,} {'row was' if count == 1 else 'rows were'} left out ({reason}).")
             self.cells = self.cells.take(~unwanted)
 
     def require(self, role: str) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from annotation.tables.cleaning import Cleaner, Repeats
-from annotation.tables.roles import JUDGEMENT_ROLES, TIMES_WITHOUT_UNIT
+from annotation.tables.roles import JUDGEMENT_ROLES, TIMES_WITHOUT_UNIT, require_clear_label
 from foundation.errors import InputError
 from foundation.files import Source
 from foundation.tables import MISSING, Table, column_names, find_columns, listed, quoted, read_table
@@ -43,6 +43,8 @@ def read_judgements(
     roles = {**JUDGEMENT_ROLES, **dict.fromkeys(scales, ())}
     table = read_table(source, column_names(roles, mapping))
     found = find_columns(table, roles, ["clip", "coder", "label"], mapping)
+    if "label" not in (mapping or {}):
+        require_clear_label(table, roles, found)
     cleaner = Cleaner(table, found, numeric=[role for role in (*TIMES, *scales) if role in found])
     _warn_of_unread_columns(cleaner, table)
 
@@ -107,5 +109,3 @@ def _warn_of_unread_columns(cleaner: Cleaner, table: Table) -> None:
         cleaner.warn(f"{listed(times)} was not read, as it could be in seconds or milliseconds. {advice}")
     if ratings := [column for column, key in unread.items() if key in ANY_SCALES]:
         cleaner.warn(f"{listed(ratings)} was not read, as it is not one of the rating scales.")
-    if unread and found["label"].lower() != "label":
-        cleaner.warn(f"The coders' labels were read from {quoted(found['label'])}, and not {listed(list(unread))}.")

@@ -1,5 +1,10 @@
 """The names that people give to each kind of column. The lists are model-written."""
 
+import re
+from collections.abc import Callable, Mapping
+
+from foundation.tables import Roles, Table, UnclearColumnsError, column_key, listed
+
 CLIP = (
     "clip_name clip_id",
     "video video_name video_id video_file stimulus stimuli stimulus_name stimulus_id stim",
@@ -33,3 +38,32 @@ JUDGEMENT_ROLES = {
     "surplus": (),
 }
 TIMES_WITHOUT_UNIT = {"rt", "decision", "decisiontime", "responsetime", "reactiontime"}
+_ANSWER = re.compile("resp|answer|choice|chosen|pred|guess")
+
+
+def require_clear_label(
+    table: Table, roles: Roles, found: Mapping[str, str], meaning: Callable[[str], str] = column_key
+) -> None:
+    """`emotion` and `label` also name the intended label, and reading that as the answers would make them all right.
+
+    So ask where another column holds the same words and could be the answers.
+    """
+    label = found["label"]
+    if column_key(label) not in ("emotion", "label"):
+        return
+
+    def words(column: str) -> set[str]:
+        return {meaning(cell) for cell in table.sample_of(column) if any(map(str.isalpha, cell))}
+
+    rivals = [
+        column
+        for column, key in zip(table.columns, table.keys, strict=True)
+        if column not in found.values() and (column_key(label) == "emotion" or _ANSWER.search(key))
+        if words(column) & words(label)
+    ]
+    if rivals:
+        advice = "Name the answers “label”, and delete the other column or name it “intended”."
+        proposal = {role: found.get(role) for role in roles} | {"label": None}
+        raise UnclearColumnsError.about(
+            table, f"{listed([label, *rivals])} could each hold the answers. {advice}", proposal
+        )

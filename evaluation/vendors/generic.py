@@ -78,7 +78,9 @@ class _Rows:
 
     def read(self) -> Frames | Answers:
         if self.emotions:
-            scores = np.array([self.cells.numbers.pop(column) for column in self.emotions]).T
+            scores = np.empty((len(self.rows), len(self.emotions)), order="F")
+            for at, column in enumerate(self.emotions):
+                scores[:, at] = self.cells.numbers.pop(column)  # one by one, so that nothing is held twice
             return self._scored(self.emotions, scores, self.emotions)
         labels = self.values["label"]
         labels = self.values["label"] = labels.map(lambda name: "" if self._is_missing(name) else name)

@@ -2,12 +2,13 @@
 
 import re
 
-from annotation.tables.roles import CLIP
+from annotation.tables.roles import CLIP, require_clear_label
 from evaluation.vendors.base import Upload
-from foundation.tables import Table, UnclearColumnsError, find_columns, listed
+from foundation.tables import Table, UnclearColumnsError, column_key, find_columns, listed
 
 MOMENTS = ("frame", "time_s", "time_ms", "time", "clock")  # the last two have no known unit
 COUNTS = ("frames", "frames_with_face", "several_faces")
+PREDICTION = "prediction pred predicted predicted_label predicted_emotion dominant_emotion"
 ROLES = {
     "classifier": ("model system vendor engine algorithm",),
     "clip": (*CLIP, "input"),
@@ -18,7 +19,7 @@ ROLES = {
     "face": ("face_id face_index face_idx",),
     "face_found": ("face_detected has_face success",),
     "face_size": ("face_area", "face_width face_rect_width"),
-    "label": ("prediction predicted predicted_label predicted_emotion dominant_emotion", "response answer", "emotion"),
+    "label": (PREDICTION, "response answer", "emotion"),
     "confidence": ("score probability prob", "value"),
     "pooling": (),
     **dict.fromkeys(COUNTS, ()),
@@ -35,6 +36,9 @@ def find_layout(upload: Upload, table: Table) -> tuple[dict[str, str], list[str]
     wide = len(emotions) > 1 or (len(emotions) == 1 and "label" not in table.keys)
     if not wide or mapping.get("label"):
         emotions = []
+        predictions = [column for column in table.columns if column_key(column) in PREDICTION.replace("_", "").split()]
+        if len(predictions) == 1:  # beside it, `label` is the intended label
+            mapping.setdefault("label", predictions[0])
     elif "frameswithface" not in table.keys:
         # Beside scores, a label column may well hold the intended label. Only our own exports are taken at their word.
         mapping = dict.fromkeys(("label", "confidence", *COUNTS)) | mapping
@@ -51,14 +55,11 @@ def find_layout(upload: Upload, table: Table) -> tuple[dict[str, str], list[str]
         raise UnclearColumnsError.about(table, message, proposal)
     elif not found.keys() & {"clip", *MOMENTS, "confidence"}:
         raise UnclearColumnsError.about(table, "There is no clip column. Name it “clip” in the header.", proposal)
-    if "time" in found and not _holds_numbers(table, found["time"]):
+    elif "label" not in mapping:
+        require_clear_label(table, ROLES, found, lambda name: label_map.label(name) or name)
+    if "time" in found and not all(map(_NUMBER.fullmatch, table.sample_of(found["time"]))):
         found["clock"] = found.pop("time")
     return found, emotions
-
-
-def _holds_numbers(table: Table, column: str) -> bool:
-    at = table.columns.index(column)
-    return all(_NUMBER.fullmatch(cell.strip()) for row in table.sample for cell in row[at : at + 1])
 
 
 def _require_one_column_a_label(

@@ -44,6 +44,10 @@ class Table:
     def sample(self) -> list[list[str]]:
         return [row[: len(self.columns)] for row in islice(filter(reach, self._below), SAMPLE_ROWS)]
 
+    def sample_of(self, column: str) -> list[str]:
+        at = self.columns.index(column)
+        return [row[at].strip() for row in self.sample if at < len(row)]
+
     def load(self, text: Iterable[str] = (), numbers: Iterable[str] = (), missing: frozenset[str] = MISSING) -> Cells:
         """Read these columns. In `numbers` a cell among `missing` is NaN, and any other text is refused."""
         problems = Problems(self.file)

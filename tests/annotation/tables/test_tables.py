@@ -69,6 +69,17 @@ def test_two_spellings_are_one_clip_and_a_second_round_is_no_repeat():
     assert rows(judgements[["clip", "label"]]) == [["x/A.mp4", "Fear"], ["x/A.mp4", "Fear"], ["K", "Fear"]]
 
 
+def test_the_intended_label_is_never_mistaken_for_the_answer():
+    def read(columns, **options):
+        return read_judgements(file(f"clip,coder,{columns}\na,p,fear,anger\nb,p,anger,anger\n"), **options)["label"]
+
+    assert set(read("emotion,response")) == set(read("emotion,label")) == {"anger"}
+    assert set(read("emotion,pick", mapping={"label": "pick"})) == {"anger"}
+    for columns in ("emotion,pick", "label,response"):
+        with pytest.raises(UnclearColumnsError, match="could each hold the answers"):
+            read(columns)
+
+
 def test_the_unit_of_decision_time_is_never_guessed():
     def read(column, **options):
         return read_judgements(file(f"clip,coder,label,{column}\na,p,fear,1.001\n"), **options)

@@ -81,6 +81,12 @@ def test_a_label_beside_scores_is_not_trusted_as_it_may_be_the_intended_one():
     assert answers(score("clip,label,joy,fear\na,fear,.6,.4\n"), "confidence") == [["a", "happiness", 0.6]]
 
 
+def test_the_intended_label_is_never_mistaken_for_the_answer():
+    assert answers(score("clip,label,prediction\na,fear,joy\n")) == [["a", "happiness"]]
+    with pytest.raises(UnclearColumnsError, match="“emotion”, “gpt” could each hold the answers"):
+        score("clip,emotion,gpt\na,fear,joy\nb,happiness,joy\n")
+
+
 def test_labels_for_each_frame_are_votes_under_every_pooling():
     outputs = score("frame,label\n0,joy\n1,fear\n2,joy\n3,neutral\n4,\n").outputs
     assert outputs[["label", "frames_with_face"]].to_numpy().tolist() == [["happiness", 4]] * 4
