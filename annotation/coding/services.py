@@ -5,7 +5,6 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from django.db import transaction
 from django.utils import timezone
 
 from annotation.coding import sql
@@ -77,7 +76,7 @@ def trial_video(token: str, number: int) -> str | None:
     return None
 
 
-@transaction.atomic
+@sql.turn()
 def _exchange(token: str, events: Sequence[Event]) -> tuple[Desk, Status]:
     coder = sql.lock_coder(digest(token))
     if coder is None:

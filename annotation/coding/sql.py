@@ -6,12 +6,14 @@ A coder's row is locked first, and guards their trials. Coders meet only on `Cov
 
 import json
 import random
-from collections.abc import Collection, Sequence
+import threading
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from django.db import connection
+from django.db import connection, transaction
 from django.utils import timezone
 
 from annotation.models.trials import TrialState
@@ -19,6 +21,8 @@ from annotation.protocol import Protocol
 
 NO_QUOTA = 2**31 - 1
 TRIAL_COLUMNS = "id, clip_id, number, state, holding, ticket, viewings, failures, failure"
+
+_sqlite_queue = threading.Lock()
 
 
 @dataclass(slots=True)
@@ -46,6 +50,13 @@ class TrialRow:
     viewings: int
     failures: int
     failure: str
+
+
+@contextmanager
+def turn() -> Iterator[None]:
+    """A transaction. Threads queue for SQLite here, since its own polling starves some for seconds."""
+    with _sqlite_queue if connection.vendor == "sqlite" else nullcontext(), transaction.atomic():
+        yield
 
 
 def lock_coder(token_digest: str) -> CoderRow | None:
@@ -93,7 +104,8 @@ def save_trial(trial: TrialRow) -> None:
 def insert_judgement(coder: CoderRow, clip_id: int, fields: dict[str, Any]) -> None:
     row = fields | {"round_id": coder.round_id, "coder_id": coder.id, "clip_id": clip_id, "created_at": _now()}
     row["ratings"] = json.dumps(row["ratings"])
-    _run(f"INSERT INTO annotation_judgement ({', '.join(row)}) VALUES ({_marks(row)})", list(row.values()))
+    marks = ", ".join(["%s"] * len(row))
+    _run(f"INSERT INTO annotation_judgement ({', '.join(row)}) VALUES ({marks})", list(row.values()))
 
 
 def deal(coder: CoderRow) -> TrialRow | None:
@@ -163,10 +175,6 @@ def _protocol(stored: str) -> Protocol:
 def _on_postgresql(clause: str) -> str:
     """SQLite needs no row locks: its transactions write one at a time."""
     return clause if connection.vendor == "postgresql" else ""
-
-
-def _marks(values: Collection[Any]) -> str:
-    return ", ".join(["%s"] * len(values))
 
 
 def _now() -> Any:

@@ -22,7 +22,7 @@ class Coder(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     # The rest is empty for imported coders.
-    token_digest = models.CharField(max_length=64, null=True, unique=True)
+    token_digest = models.CharField(max_length=64, null=True, unique=True)  # noqa: DJ001 - unique, but for none
     consent_text = models.TextField(blank=True)
     consented_at = models.DateTimeField(null=True)
     label_order = models.JSONField(default=list, help_text="The labels as this coder sees them, where shuffled.")
