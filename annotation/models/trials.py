@@ -35,7 +35,7 @@ class Trial(models.Model):
     State = TrialState
 
     coder = models.ForeignKey(Coder, models.CASCADE, related_name="trials", db_index=False)
-    clip = models.ForeignKey(Clip, models.CASCADE, related_name="trials")
+    clip = models.ForeignKey(Clip, models.CASCADE, related_name="trials", db_index=False)
     # The coder's round, repeated for the index of holds. Trials are deleted with their coder.
     round = models.ForeignKey(Round, models.DO_NOTHING, related_name="trials", db_index=False, db_constraint=False)
     number = models.PositiveIntegerField(help_text="Counts a coder's trials. Their browser knows a clip by this alone.")
@@ -47,8 +47,12 @@ class Trial(models.Model):
     failure = models.CharField(max_length=20, blank=True, help_text="Why it last failed.")
 
     class Meta:
-        indexes = [models.Index(fields=["round", "coder"], condition=models.Q(holding=True), name="holds")]
+        # Every index that starts with coder or clip has both, so no plan for finding a pair has to scan.
+        indexes = [
+            models.Index(fields=["round", "coder"], condition=models.Q(holding=True), name="holds"),
+            models.Index(fields=["clip", "coder"], name="trials_of_clip"),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["coder", "clip"], name="dealt_once"),
-            models.UniqueConstraint(fields=["coder", "number"], name="trial_number_once"),
+            models.UniqueConstraint(fields=["number", "coder"], name="trial_number_once"),
         ]
