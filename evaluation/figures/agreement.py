@@ -21,9 +21,9 @@ def content(results: Results) -> Content:
         return Content(gaps=missing)
     raw = [
         Tile(
-            f"Raw agreement, {group}",
+            "Raw agreement",
             estimate.cell(percent, interval=False),
-            f"of pairs, on {counted(estimate.n, 'clip')}",
+            f"of pairs of {group}, on {counted(estimate.n, 'clip')}",
         )
         for group in groups
         for estimate in [results.estimate("raw_agreement", group)]
@@ -34,9 +34,9 @@ def content(results: Results) -> Content:
 def kappa_tiles(results: Results) -> list[Tile]:
     return [
         Tile(
-            f"Fleiss' kappa, {group}",
+            "Fleiss' kappa",
             results.estimate(KAPPA, group).cell(decimals, interval=False),
-            f"among {counted(results.report.counts[group], group.removesuffix('s'))}",
+            f"among {group}",
         )
         for group in _groups(results)
     ]

@@ -7,7 +7,7 @@ from evaluation.figures.parts import Spec
 from evaluation.figures.theme import FAINT, GRID, INK, MUTED, PAPER
 
 Rows = Sequence[Mapping[str, Any]]
-SHAPES = ("circle", "diamond", "square", "triangle-up", "cross", "triangle-down")
+SHAPES = ("circle", "square", "diamond", "triangle-up", "cross", "triangle-down")
 
 
 def value_axis(title: str, number_format: str, low: float = 0, high: float = 1) -> Spec:
@@ -18,7 +18,7 @@ def value_axis(title: str, number_format: str, low: float = 0, high: float = 1) 
     }
 
 
-def dots_and_whiskers(rows: Rows, axis: Spec, *, line_at: Mapping[str, Any] | None = None) -> Spec:
+def dots_and_whiskers(rows: Rows, axis: Spec, *, line_at: Mapping[str, Any] | None = None, step: int = 32) -> Spec:
     """A row for each `name`, in its `colour` and `shape`, with its value written in the margin."""
     marked = {"color": {"field": "colour", "type": "nominal", "scale": None}, "tooltip": _tooltip("name")}
     shape = {"shape": {"field": "shape", "type": "nominal", "scale": None}}
@@ -30,11 +30,11 @@ def dots_and_whiskers(rows: Rows, axis: Spec, *, line_at: Mapping[str, Any] | No
         {"mark": beside, "encoding": y | {"text": {"field": "text"}}},
     ]
     lines = _line_to_beat(line_at, axis) if line_at else []
-    return {"data": {"values": rows}, "height": {"step": 32}, "layer": [*lines, *layers]}
+    return {"data": {"values": rows}, "height": {"step": step}, "layer": [*lines, *layers]}
 
 
 def grouped_dots(rows: Rows, axis: Spec, groups: Mapping[str, str], *, own_colours: bool = False) -> Spec:
-    """For each `name`, a dot and whisker for each `group`. Groups differ in shape, and in colour unless rows do."""
+    """For each `name`, a dot and whisker for each `group`. Groups differ in shape, and in colour or in fill."""
     domain = list(groups)
     by_group = {"field": "group", "type": "nominal"}
     colour = (
@@ -48,8 +48,13 @@ def grouped_dots(rows: Rows, axis: Spec, groups: Mapping[str, str], *, own_colou
         "color": colour,
         "tooltip": _tooltip("name", "group"),
     }
-    legend = {"legend": {"symbolFillColor": MUTED}} if own_colours else {}
-    shape = {"shape": by_group | {"scale": {"domain": domain, "range": SHAPES}} | legend}
+    legend = {"legend": {"symbolFillColor": MUTED, "symbolStrokeColor": MUTED}} if own_colours else {}
+    marked = {
+        "shape": by_group | {"scale": {"domain": domain, "range": SHAPES}} | legend,
+        "fillOpacity": by_group | {"scale": {"domain": domain, "range": [1, 0] if own_colours else [1]}},
+        "stroke": colour,
+    }
+    backing = _dots(axis, placed | {"shape": marked["shape"], "color": {"value": PAPER}}, size=90)
     stripes = {
         "data": {"values": [{"name": name} for name in _order(rows)[::2]]},
         "mark": {"type": "bar", "color": GRID, "opacity": 0.35, "height": 19 * len(groups), "aria": False},
@@ -58,7 +63,7 @@ def grouped_dots(rows: Rows, axis: Spec, groups: Mapping[str, str], *, own_colou
     return {
         "data": {"values": rows},
         "height": 20 * max(len(groups), 2) * len(_order(rows)),
-        "layer": [stripes, _whiskers(axis, placed), _dots(axis, placed | shape, size=90)],
+        "layer": [stripes, _whiskers(axis, placed), backing, _dots(axis, placed | marked, size=90)],
     }
 
 
@@ -106,7 +111,7 @@ def roc_curves(points: Rows, colours: Mapping[str, str], dashed: Sequence[str]) 
             "color": by_name
             | {
                 "scale": {"domain": names, "range": list(colours.values())},
-                "legend": {"orient": "bottom", "columns": 2, "symbolType": "stroke", "symbolStrokeWidth": 3},
+                "legend": {"orient": "bottom", "symbolType": "stroke", "symbolStrokeWidth": 3},
             },
             "strokeDash": by_name | {"scale": {"domain": names, "range": dashes}, "legend": None},
             "opacity": {"condition": {"param": "picked", "value": 1}, "value": 0.15},

@@ -65,9 +65,10 @@ def auc_text(value: float) -> str:
 def fitted_axis(title: str, number_format: str, points: list[Spec]) -> Spec:
     """From the tenth below the lowest whisker to the tenth above the highest."""
     low, high = min(point["low"] for point in points), max(point["high"] for point in points)
-    return charts.value_axis(
-        title, number_format, floor(low * 10 - 0.1 * (low > 0.01)) / 10, min(ceil(high * 10 + 0.1) / 10, max(high, 1))
-    )
+    start, end = floor(low * 10) / 10, ceil(high * 10) / 10
+    if start == end:  # a lone value without an interval
+        start, end = max(start - 0.1, 0), min(end + 0.1, 1)
+    return charts.value_axis(title, number_format, start, end)
 
 
 def _missing_sides(results: Results) -> list[Gap]:

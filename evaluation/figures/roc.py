@@ -37,10 +37,10 @@ def _curves(results: Results, sources: list[str]) -> Figure:
     return Figure(
         "roc",
         "Confidence ROC",
-        "Keep only answers above some confidence, and lower that bar. The nearer a curve runs to the top left, the "
-        "better confidence tells right from wrong. The diagonal is chance.",
+        "The nearer a curve runs to the top left, the better confidence tells right answers from wrong ones. "
+        "The diagonal is chance.",
         Table([Column("Source"), *(Column(title, numeric=True) for title in ("Confidence from", "FPR", "TPR"))], rows),
-        results.chart(charts.roc_curves(points, colours, dashed=[source_title(PANEL)]), aspect=0.85),
+        results.chart(charts.roc_curves(points, colours, dashed=[source_title(PANEL)]), aspect=0.8),
         table_shown=False,
         half_width=True,
     )
@@ -60,7 +60,7 @@ def _areas(results: Results, sources: list[str]) -> Figure:
         "Area under the curve",
         "The chance that a right answer has more confidence than a wrong one, with its 95% interval. 0.5 is chance.",
         Table([Column("Source"), Column("AUC", numeric=True), Column("Answers", numeric=True)], rows),
-        results.chart(charts.dots_and_whiskers(points, fitted_axis("AUC", ".2f", points))) if points else None,
+        results.chart(charts.dots_and_whiskers(points, fitted_axis("AUC", ".2f", points), step=48)) if points else None,
         table_shown=len(points) < len(sources),
         half_width=True,
     )

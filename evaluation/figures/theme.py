@@ -3,6 +3,7 @@
 from evaluation.figures.parts import Spec
 
 INK, MUTED, FAINT, GRID, PAPER, ACCENT = "#181c25", "#586070", "#8b93a1", "#e6e8ed", "#ffffff", "#2557d6"
+WARNING = "#7d4e00"
 # Okabe and Ito's colour-blind-safe set, then three from Paul Tol's muted one.
 PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#999933", "#882255")
 IN_THE_DARK = {
@@ -11,6 +12,7 @@ IN_THE_DARK = {
     GRID: "#2c313c",
     PAPER: "#191c23",
     ACCENT: "#8db0ff",
+    WARNING: "#f0c36d",
     "#0072b2": "#2b86d1",
     "#56b4e9": "#8fd3f7",
     "#332288": "#8f7ff0",
@@ -39,12 +41,13 @@ CONFIG = {
         "labelColor": INK,
         "labelFontSize": 12,
         "labelLimit": 200,
-        "columns": 4,
+        "columns": 3,
+        "symbolOpacity": 1,
         "columnPadding": 16,
         "rowPadding": 5,
     },
     "text": {"color": INK, "fontSize": 12},
-    "title": {"color": "#7d4e00", "fontSize": 11, "fontWeight": 600, "anchor": "end", "orient": "bottom"},
+    "title": {"color": WARNING, "fontSize": 11, "fontWeight": 600, "anchor": "end", "orient": "bottom"},
 }
 ON_A_PHONE = {
     "axisYDiscrete": {"labelFontSize": 11, "labelLimit": 104, "labelPadding": 6},
@@ -67,7 +70,7 @@ def themed(spec: Spec, *, simulated: bool, aspect: float | None = None) -> Spec:
         "background": PAPER,
         "padding": 2,
         "config": CONFIG,
-        "usermeta": {"dark": IN_THE_DARK | {"#7d4e00": "#f0c36d"}, "narrow": ON_A_PHONE, "aspect": aspect},
+        "usermeta": {"dark": IN_THE_DARK, "narrow": ON_A_PHONE, "aspect": aspect},
         **({"title": "Simulated data"} if simulated else {}),
         **spec,
     }

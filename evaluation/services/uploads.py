@@ -91,16 +91,14 @@ def upload_read(upload_id: int, progress: Progress) -> str | None:
         with reading_of(upload, basis, progress) as reading, transaction.atomic():
             study_hold(upload.study)
             return _make_runs(upload, reading, basis) if waiting.exists() else None
-    except UnclearScaleError as question:
-        if not upload.scale:
-            waiting.update(state=State.NEEDS_SCALE, problem=str(question))
-            return "The scale of the scores must be stated."
-        refusal: InputError = question
     except InputError as error:
-        refusal = error
-    if waiting.update(state=State.REFUSED, problem=str(refusal), files=[]):
-        _drop_files(upload)
-    raise refusal
+        # After the question, a refusal may mean a wrong answer, so the files stay and it is asked again.
+        if isinstance(error, UnclearScaleError) or upload.problem:
+            waiting.update(state=State.NEEDS_SCALE, problem=str(error))
+            return "The scale of the scores must be stated."
+        if waiting.update(state=State.REFUSED, problem=str(error), files=[]):
+            _drop_files(upload)
+        raise
 
 
 def _keep(study: Study, name: str, content: Any) -> dict[str, str]:
@@ -108,7 +106,7 @@ def _keep(study: Study, name: str, content: Any) -> dict[str, str]:
         raise InputError(f"This is larger than {MAX_FILE_BYTES // GB} GB. Split it by clip.", file=name)
     file = store(f"{study.scope}/outputs", content)
     with stored_source(file, name).open() as stored:
-        return {"name": name, "file": file, "digest": hashlib.file_digest(stored, "sha256").hexdigest()}  # type: ignore[arg-type]
+        return {"name": name, "file": file, "digest": hashlib.file_digest(stored, "sha256").hexdigest()}  # type: ignore[call-overload]
 
 
 def _receiving(study: Study, upload: OutputUpload | None, classifier: str) -> OutputUpload:
@@ -133,7 +131,7 @@ def _start(upload: OutputUpload, scale: str) -> None:
     upload.title = contents[0][0] + (f" and {len(contents) - 1:,} more" if len(contents) > 1 else "")
     sent_before = upload.study.output_uploads.filter(digest=upload.digest, state=State.READ)
     upload.scale = scale or sent_before.order_by("id").values_list("scale", flat=True).last() or ""
-    upload.state, upload.problem = State.READING, ""
+    upload.state = State.READING
     upload.job = enqueue(
         "evaluation.read_outputs", {"upload_id": upload.pk}, scope=upload.study.scope, title=f"Reading {upload.title}"
     )
@@ -155,7 +153,7 @@ def _make_runs(upload: OutputUpload, reading: Reading, basis: Basis) -> str:
             runs[name] = upload.runs.create(classifier=classifier, summary=summary)
     if not runs:
         _drop_files(upload)
-        OutputUpload.objects.filter(pk=upload.pk).update(state=State.UNCHANGED, files=[])
+        OutputUpload.objects.filter(pk=upload.pk).update(state=State.UNCHANGED, problem="", files=[])
         return "These files were uploaded before, so nothing changed."
     undisturbed = study.revision == basis.revision
     study_touch(study)

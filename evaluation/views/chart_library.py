@@ -30,4 +30,4 @@ def chart_library(request: HttpRequest, wanted: str) -> HttpResponse:
 def _compressed() -> bytes:
     import vl_convert  # a large native module, which most processes never need
 
-    return gzip.compress(vl_convert.javascript_bundle().encode(), compresslevel=6)
+    return gzip.compress(vl_convert.javascript_bundle(None).encode(), compresslevel=6)

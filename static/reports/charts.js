@@ -1,7 +1,7 @@
 // Draws each [data-chart] from the Vega-Lite spec inside it, and again when its width or the colour scheme changes.
 
 const dark = matchMedia("(prefers-color-scheme: dark)");
-const NARROW_PX = 560;
+const NARROW_PX = 420;
 const tooltip = Object.assign(document.createElement("dl"), { className: "chart-tooltip", hidden: true });
 document.body.append(tooltip);
 

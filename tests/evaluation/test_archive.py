@@ -1,0 +1,24 @@
+import pandas as pd
+import pytest
+
+from evaluation import archive as module
+from evaluation.archive import archive_open, archive_store
+from evaluation.stats import Inputs, Settings, evaluate
+
+
+@pytest.mark.parametrize("condition", ["all", "posed"])
+def test_every_slice_of_the_labels_equals_the_reports(monkeypatch, condition):
+    monkeypatch.setattr(module, "BLOCK_ROWS", 3)
+    names = list("abcdefg")
+    clips = pd.DataFrame({"clip": names, "condition": ["posed"] * 6 + ["spontaneous"]})
+    judgements = pd.DataFrame({"clip": names, "coder": "p", "label": "x"})
+    report = evaluate(Inputs(clips, judgements), Settings(("x", "y")))
+    expected = names if condition == "all" else names[:6]
+    with archive_open(archive_store("archives", report)) as archive:
+        pd.testing.assert_frame_equal(archive.summary.figures, report.figures)
+        labels = archive.labels(condition)
+        assert len(labels) == len(expected)
+        for start in range(len(expected)):
+            for stop in range(start + 1, 9):
+                assert list(labels[start:stop]["clip"]) == expected[start:stop]
+        assert archive.labels(condition, "ties")[0:0].empty
