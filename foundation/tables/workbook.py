@@ -49,7 +49,7 @@ def _read_sheets(source: Source) -> dict[str, list[list]]:
             if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
             if (rows := book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(skip_empty_area=False))
         }
-    except (CalamineError, KeyError, RuntimeError, *ZIP_FAULTS) as error:
+    except (CalamineError, LookupError, RuntimeError, *ZIP_FAULTS) as error:
         raise InputError(NOT_A_TABLE, file=source.name) from error
 
 
