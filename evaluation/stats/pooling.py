@@ -17,7 +17,6 @@ UNDETERMINED = "undetermined"
 POOLINGS = ("odds", "mean", "peak", "vote")
 PROBABILITY_CAP = 0.999999
 TIE_TOLERANCE = 1e-12  # sums of the same numbers in another order differ by rounding; that must not break a tie
-FRAMES_PER_BLOCK = 65_536
 _PEAK = POOLINGS.index("peak")
 
 
@@ -27,26 +26,24 @@ class Decision(NamedTuple):
     shares: np.ndarray  # NaN without evidence
 
 
-def pool_totals(probabilities: np.ndarray, clips: np.ndarray, clip_count: int) -> np.ndarray:
-    """Totals shaped (clip, pooling, label) from probabilities shaped (frame, label), in any order of frames.
+def add_frames(totals: np.ndarray, probabilities: np.ndarray, clips: np.ndarray) -> None:
+    """Add frames with a face, shaped (frame, label), to `totals`, shaped (clip, pooling, label) and zero at first.
 
-    `clips` gives each frame's clip, from 0 to `clip_count` - 1. Pass only frames with a face.
+    `clips` gives each frame's position in `totals`. Frames may come in any order, over any number of calls.
     """
-    totals = np.zeros((clip_count, len(POOLINGS), probabilities.shape[1]))
-    for start in range(0, len(clips), FRAMES_PER_BLOCK):
-        block = slice(start, start + FRAMES_PER_BLOCK)
-        order = clips[block].argsort(kind="stable")
-        clip, p = clips[block][order], probabilities[block][order]
-        firsts = np.concatenate(([0], (clip[1:] != clip[:-1]).nonzero()[0] + 1))
-        capped = np.minimum(p, PROBABILITY_CAP)
-        highest = (p == p.max(axis=1, keepdims=True)) & (p > 0)
-        votes = highest / np.maximum(highest.sum(axis=1, keepdims=True), 1)
-        present = totals[clip[firsts]]
-        for pooling, evidence in (("odds", capped / (1 - capped)), ("mean", p), ("vote", votes)):
-            present[:, POOLINGS.index(pooling)] += np.add.reduceat(evidence, firsts)
-        present[:, _PEAK] = np.maximum(present[:, _PEAK], np.maximum.reduceat(p, firsts))
-        totals[clip[firsts]] = present
-    return totals
+    if not len(clips):
+        return
+    order = clips.argsort(kind="stable")
+    clip, p = clips[order], probabilities[order]
+    firsts = np.concatenate(([0], (clip[1:] != clip[:-1]).nonzero()[0] + 1))
+    capped = np.minimum(p, PROBABILITY_CAP)
+    highest = (p == p.max(axis=1, keepdims=True)) & (p > 0)
+    votes = highest / np.maximum(highest.sum(axis=1, keepdims=True), 1)
+    present = totals[clip[firsts]]
+    for pooling, evidence in (("odds", capped / (1 - capped)), ("mean", p), ("vote", votes)):
+        present[:, POOLINGS.index(pooling)] += np.add.reduceat(evidence, firsts)
+    present[:, _PEAK] = np.maximum(present[:, _PEAK], np.maximum.reduceat(p, firsts))
+    totals[clip[firsts]] = present
 
 
 def decide(totals: np.ndarray) -> Decision:

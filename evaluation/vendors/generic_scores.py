@@ -37,7 +37,7 @@ def read_scores(
         if len(used) < len(names):
             scores, names, columns = scores[:, used], [names[at] for at in used], [columns[at] for at in used]
 
-    proof = adding_up(scores if face.all() else scores[face])
+    proof = adding_up(scores, face)
     if scale is None and proof is None:
         raise UnclearScaleError(f"The scores add up to neither 1 nor 100. {ASK}", file=file)
     scale = scale or (proof[0] if proof else "")

@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evaluation.stats.pooling import POOLINGS, UNDETERMINED, decide, pool_totals
+from evaluation.stats.pooling import POOLINGS, UNDETERMINED, add_frames, decide
 from evaluation.vendors.base import Answers, Frames
 from evaluation.vendors.generic_columns import COUNTS
 from evaluation.vendors.labels import LabelMap
+
+FRAMES_PER_BLOCK = 65_536
 
 
 class Outputs:
@@ -21,7 +23,11 @@ class Outputs:
         """`clips` gives the name for each of `frames.clips.values`; None leaves that clip out."""
         codes, count = frames.clips.codes, len(clips)
         with_face = codes[frames.face]
-        totals = pool_totals(self._scored(frames.names, frames.probabilities, frames.face), with_face, count)
+        totals = np.zeros((count, len(POOLINGS), len(self.labels)))
+        for start in range(0, len(codes), FRAMES_PER_BLOCK):
+            block = slice(start, start + FRAMES_PER_BLOCK)
+            face = frames.face[block]
+            add_frames(totals, self._scored(frames.names, frames.probabilities[block])[face], codes[block][face])
         if frames.labels_only:
             totals[:] = totals[:, [POOLINGS.index("vote")]]
         counts = [np.bincount(some, minlength=count) for some in (codes, with_face, codes[frames.several_faces])]
@@ -40,7 +46,7 @@ class Outputs:
         unknown = np.full(count, np.nan)
         totals = np.zeros((count, len(self.labels)))
         if answers.probabilities is not None:
-            totals = np.nan_to_num(self._scored(answers.names, answers.probabilities, slice(None)))
+            totals = np.nan_to_num(self._scored(answers.names, answers.probabilities))
         labels, confidence = [None] * count, unknown
         if answers.labels is not None:
             labels = answers.labels.each(self._answer, object).tolist()
@@ -87,11 +93,11 @@ class Outputs:
         """A label outside the scheme stays, and is wrong."""
         return self.label_map.label(name) or name.casefold() or UNDETERMINED
 
-    def _scored(self, names: list[str], probabilities: np.ndarray, rows: np.ndarray | slice) -> np.ndarray:
+    def _scored(self, names: list[str], probabilities: np.ndarray) -> np.ndarray:
         """A column for each scored label: 0 where the classifier lacks it, the larger where it has two."""
-        scored = np.zeros((len(self.labels), len(probabilities[rows, :0])))
+        scored = np.zeros((len(self.labels), len(probabilities)))
         for name, values in zip(names, probabilities.T, strict=True):
             if (label := self.label_map.label(name)) in self.labels:
                 column = scored[self.labels.index(label)]
-                np.maximum(column, values[rows], out=column)
+                np.maximum(column, values, out=column)
         return scored.T

@@ -8,6 +8,7 @@ from foundation.tables import Problems
 SCALES = ("probability", "percent", "log10-odds")
 TOPS = {"probability": 1, "percent": 100}
 SLACK = 1e-6  # single-precision outputs overshoot their scale by this much
+ROWS_SAMPLED = 10_000  # to tell how the scores were rounded
 ASK = "State the scale: probability (0 to 1), percent (0 to 100) or log10-odds (`--scale` on the command line)."
 
 
@@ -16,20 +17,21 @@ class UnclearScaleError(InputError):
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def adding_up(scores: np.ndarray) -> tuple[str, np.ndarray] | None:
-    """The scale on which most rows of `scores` add up to the whole, and a mask of those rows.
+def adding_up(scores: np.ndarray, face: np.ndarray) -> tuple[str, np.ndarray] | None:
+    """The scale on which most rows with a `face` add up to the whole, and which of those rows do.
 
     Rows of zeros, a common mark for "no face", count neither way, except among whole numbers: there a resting
     face gives zeros too, and a lone 1 proves nothing.
     """
-    sums = np.einsum("ij->i", scores)
+    sums = np.einsum("ij->i", scores)[face]
+    sample = scores[face.nonzero()[0][:ROWS_SAMPLED]]
     blank = sums == 0
-    if blank.any() and (scores == scores.round()).all():
+    if blank.any() and (sample == sample.round()).all():
         blank[:] = False
     for scale, top in TOPS.items():
         error = np.abs(sums / top - 1) / scores.shape[1]
         fits = error <= 0.00051  # each score may be rounded to three digits
-        if not fits.all() and np.abs((hundredths := scores[:100] * (100 / top)) - hundredths.round()).max() < SLACK:
+        if not fits.all() and np.abs((hundredths := sample * (100 / top)) - hundredths.round()).max() < SLACK:
             fits = error <= 0.0051  # or to two
         if 2 * np.count_nonzero(fits) > len(sums) - np.count_nonzero(blank):
             return scale, fits | blank

@@ -41,7 +41,7 @@ class Text:
 
     @classmethod
     def joined(cls, parts: Sequence["Text"]) -> Self:
-        offsets = np.cumsum([0, *(len(part.values) for part in parts)])
+        offsets = np.cumsum([0, *(len(part.values) for part in parts)], dtype=np.int32)
         codes = np.concatenate([part.codes + offset for part, offset in zip(parts, offsets, strict=False)])
         return cls._merged(codes, [value for part in parts for value in part.values])
 

@@ -43,6 +43,18 @@ def test_frames_are_pooled_and_those_without_a_face_only_counted(text):
     assert scored.outputs["confidence"][:4].tolist() == pytest.approx([5 / 5.5, 1.3 / 1.7, 0.8, 1])
 
 
+def test_a_large_shuffled_file_matches_plain_pandas():
+    random = np.random.default_rng(0)
+    frames = pd.DataFrame(random.dirichlet([1, 1, 1], 70_000).round(4), columns=[*LABELS, "neutral"])
+    frames.iloc[::7] = np.nan
+    frames["clip"] = random.choice(["007", "NA", "c"], len(frames))
+    p = frames[LABELS].clip(upper=0.999999)
+    odds = (p / (1 - p)).groupby(frames["clip"]).sum()
+    outputs = score(frames.to_csv()).outputs.query("pooling == 'odds'").set_index("clip")
+    assert outputs["share:fear"].to_dict() == pytest.approx((odds["fear"] / odds.sum(axis=1)).to_dict())
+    assert outputs["frames_with_face"].sum() == 60_000
+
+
 def test_the_summary_and_the_sink_say_what_was_understood():
     kept, steps = [], []
     scored = score_outputs(
