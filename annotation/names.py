@@ -25,6 +25,19 @@ def clip_key(name: str) -> str:
     return clip_stem(name).casefold()
 
 
+def namesakes(names: Iterable[str]) -> list[str]:
+    """The names that only their folders tell apart, such as `posed/s01` and `spontaneous/s01`."""
+    by_key: dict[str, dict[tuple[str, ...], str]] = defaultdict(dict)
+    for name in names:
+        if folders := _folders(name):
+            by_key[clip_key(name)].setdefault(folders, name)
+    return [name for group in by_key.values() if len(group) > 1 for name in group.values()]
+
+
+def _folders(name: str) -> tuple[str, ...]:
+    return tuple(re.split(r"[/\\]", name.casefold())[:-1])
+
+
 def _file_name(name: str) -> str:
     # macOS stores accents as separate characters in file names.
     whole = unicodedata.normalize("NFC", name).strip()
@@ -47,6 +60,10 @@ class ClipIndex:
         candidates = self._by_key.get(clip_key(name), [])
         if len(candidates) < 2:
             return candidates[0] if candidates else None
+        folders = _folders(name)
+        below = [other for other in candidates if (own := _folders(other)) and folders[-len(own) :] == own]
+        if len(below) == 1:
+            return below[0]
         for spelling in (_file_name, clip_stem):
             closer = [candidate for candidate in candidates if spelling(candidate) == spelling(name)]
             if len(closer) == 1:

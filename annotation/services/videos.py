@@ -54,7 +54,8 @@ def _clip_for(upload: Upload, digest: str) -> Clip:
     clip = namesakes[name] if name else Clip(study=upload.study, name=clip_stem(upload.name))
     if clip.video and clip.source_digest != digest:
         raise InputError(
-            f"The clip “{clip.name}” already has a different video. Rename this file, or delete that clip first.",
+            f"The clip “{clip.name}” already has a different video. Rename this file, or delete that clip first. "
+            "Clips of one name in several folders need a clip table that names them with their folders.",
             file=upload.name,
         )
     return clip

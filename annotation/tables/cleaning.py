@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from annotation.names import ClipIndex, clip_key
+from annotation.names import ClipIndex, clip_key, namesakes
 from foundation.errors import InputError
 from foundation.tables import MISSING, Problems, Table, Text, listed, quoted
 
@@ -108,8 +108,12 @@ class Cleaner:
         self.rename("clip", lambda name: matches.get(name, name))
         return set(matches.values())
 
-    def unify_clips(self, clips: Iterable[str] | None, new_clips: bool) -> None:
-        self.unify("clip", clip_key, keep=self.match_clips(clips, new_clips))
+    def unify_clips(self, clips: Iterable[str] | None, new_clips: bool) -> list[str]:
+        """Give each clip one spelling. Unknown names that differ only in their folders stay apart, and are returned."""
+        known = self.match_clips(clips, new_clips)
+        apart = namesakes(name for name in self.text("clip").values if name not in known)
+        self.unify("clip", clip_key, keep={*known, *apart})
+        return apart
 
     def settle_repeats(self, roles: Sequence[str], repeats: Repeats, describe: Callable[[int], str]) -> None:
         """Rows that agree in all `roles` are refused, unless `repeats` says which of them to keep."""

@@ -74,7 +74,9 @@ def read_judgements(
 
 
 def _identify(cleaner: Cleaner, clips: Iterable[str] | None, new_clips: bool, repeats: Repeats) -> None:
-    cleaner.unify_clips(clips, new_clips)
+    if apart := cleaner.unify_clips(clips, new_clips):
+        doubt = f"{quoted(apart[0])} and {quoted(apart[1])} could be one clip or two. Give a clip table that lists the clips."
+        cleaner.refuse("clip", cleaner.text("clip").each(apart[1].__eq__), doubt)
     cleaner.require("coder")
     cleaner.unify("coder")
     cleaner.settle_repeats(

@@ -1,7 +1,9 @@
 import pytest
 
 from annotation.names import ClipIndex, clip_key
+from annotation.tables import read_clips, read_judgements
 from foundation.errors import InputError
+from foundation.files import Source
 
 
 @pytest.mark.parametrize(
@@ -29,3 +31,16 @@ def test_the_closest_spelling_wins_and_an_unknown_name_is_none():
 def test_two_candidates_are_both_named():
     with pytest.raises(InputError, match="“posed/s1” or “spontaneous/s1”"):
         ClipIndex(["posed/s1", "spontaneous/s1"]).match("s1")
+
+
+def test_folders_tell_namesakes_apart():
+    index = ClipIndex(["posed/s1", "spontaneous/s1"])
+    assert index.match("all.zip/Spontaneous/S1.mp4") == "spontaneous/s1"
+
+
+def test_namesakes_in_two_folders_are_never_merged():
+    clips = read_clips(Source.from_bytes("c.csv", b"clip\nposed/s1\nspontaneous/s1"))["clip"].tolist()
+    judgements = Source.from_bytes("j.csv", b"clip,coder,label\nposed/s1.mp4,a,joy\nspontaneous/s1.mp4,b,joy")
+    assert read_judgements(judgements, clips=clips)["clip"].tolist() == ["posed/s1", "spontaneous/s1"]
+    with pytest.raises(InputError, match="one clip or two"):
+        read_judgements(judgements)
