@@ -11,6 +11,8 @@ import { Trial } from "./trial.js";
 
 const ASK_AGAIN_MS = 2000;
 
+let pause = "instructions"; // the screen, if any, that comes before the next clip
+
 async function consent() {
   show("consent");
   byId("decline").addEventListener("click", () => show("declined"));
@@ -26,8 +28,9 @@ async function nextClip(server, deck) {
   while (!deck.take()) {
     show("connecting");
     await server.sync();
-    if (server.status.state === "wait") show("wait");
     while (server.status.state === "wait") {
+      show("wait");
+      pause ??= "ready"; // they may have looked away
       await sleep(ASK_AGAIN_MS);
       if (isPresent()) await server.sync();
     }
@@ -44,7 +47,6 @@ async function code() {
   byId("return-here").hidden = Boolean(tokenInAddress());
   byId("return-by-bookmark").hidden = !tokenInAddress();
 
-  let pause = "instructions";
   for (let clip; (clip = await nextClip(server, deck)); ) {
     const done = server.status.answered + server.unsaved;
     if (pause) {

@@ -207,10 +207,10 @@ def test_closing_takes_the_answer_in_hand_and_shows_nothing_more(open_round):
 
 def test_a_finished_coder_stays_finished_after_the_round_closes(open_round):
     round_ = open_round(4, quota=1)
-    CoderClient(round_).sync()
-    coder = CoderClient(round_)
+    other, coder = CoderClient(round_), CoderClient(round_)
+    other.sync()
     coder.judge_all()
-    Coder.objects.exclude(pk=coder.row.pk).get().trials.update(holding=False)
+    other.judge_all()
     assert coder.sync()["state"] == "done"
     round_close(round_)
     coder.sync()

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from annotation.coding.places import coder_exclude
 from annotation.models import Coder, Judgement
 from tests.coder_client import CoderClient, event
 from tests.coder_page import await_form, await_screen, begin, judge, start
@@ -95,16 +96,17 @@ def test_a_cross_site_link_works_with_site_data_blocked(open_round, new_page, li
 
 
 def test_a_waiting_coder_gets_the_clip_that_comes_free(open_round, new_page):
-    round_, page = open_round(1, quota=1), new_page()
+    round_, page = open_round(2, quota=1, clips_per_coder=2), new_page()
     other = CoderClient(round_)
-    number = other.view()
-    page.goto(round_.link)
-    page.get_by_role("button", name="I agree").click()
+    for attempt in range(2):
+        other.sync()
+        other.sync(event("failure", 1, reason="load", attempt=attempt))
+    begin(page, round_.link)
+    judge(page, "fear", **RATINGS)
     await_screen(page, "wait")
-    other.sync(event("failure", number, reason="missed", attempt=0, ticket="second"))
-    other.sync(event("failure", number, reason="missed", attempt=1, ticket="second"))
-    start(page)
-    assert await_form(page) == 1
+    coder_exclude(other.row)
+    page.get_by_role("button", name="Carry on").click()
+    assert await_form(page) == 2
 
 
 def test_the_page_renews_holds_only_while_the_coder_is_there(open_round, new_page):
