@@ -102,7 +102,9 @@ class PagedTable:
 
 
 def _under(labels: pd.DataFrame, condition: str) -> pd.DataFrame:
-    return labels if condition == ALL else labels[labels["condition"] == condition]
+    if condition == ALL:
+        return labels
+    return labels[labels["condition"].replace(ALL, f"{ALL} (condition)") == condition]  # as the report names it
 
 
 def _subsets(labels: pd.DataFrame) -> dict[str, pd.DataFrame]:

@@ -48,13 +48,14 @@ def grouped_dots(rows: Rows, axis: Spec, groups: Mapping[str, str], *, own_colou
         "color": colour,
         "tooltip": _tooltip("name", "group"),
     }
-    legend = {"legend": {"symbolFillColor": MUTED, "symbolStrokeColor": MUTED}} if own_colours else {}
+    filled_then_hollow = {"expr": f"datum.index % 2 ? 'transparent' : '{FAINT}'"}
+    legend = {"legend": {"symbolFillColor": filled_then_hollow, "symbolStrokeColor": FAINT}} if own_colours else {}
     marked = {
         "shape": by_group | {"scale": {"domain": domain, "range": SHAPES}} | legend,
         "fillOpacity": by_group | {"scale": {"domain": domain, "range": [1, 0] if own_colours else [1]}},
         "stroke": colour,
     }
-    backing = _dots(axis, placed | {"shape": marked["shape"], "color": {"value": PAPER}}, size=90)
+    backing = _dots(axis, placed | {"color": {"value": PAPER}}, size=70)  # hides the whisker in a hollow dot
     stripes = {
         "data": {"values": [{"name": name} for name in _order(rows)[::2]]},
         "mark": {"type": "bar", "color": GRID, "opacity": 0.35, "height": 19 * len(groups), "aria": False},
@@ -76,7 +77,7 @@ def grouped_bars(rows: Rows, title: str, groups: Mapping[str, str]) -> Spec:
         "encoding": {
             "y": _names(rows),
             "yOffset": by_group | {"scale": {"domain": list(groups)}},
-            "x": {"field": "value", "type": "quantitative", "axis": {"title": title, "format": ",d", "tickMinStep": 1}},
+            "x": {"field": "value", "type": "quantitative", "axis": {"title": title, "labels": False, "grid": False}},
         },
         "layer": [
             {

@@ -23,8 +23,8 @@ def content(results: Results) -> Content:
     for rule in rules:
         under_rule = counts[counts["rule"] == rule]
         tied = under_rule.loc[under_rule["tie"], "clips"].sum()
-        tiles.append(Tile(f"{RULE_TITLES[rule]} label", count(under_rule["clips"].sum() - tied), f"of {clips:,} clips"))
-        tiles.append(Tile(f"{RULE_TITLES[rule]} ties", count(tied), "left without a label"))
+        tiles.append(Tile(f"{rule.capitalize()} label", count(under_rule["clips"].sum() - tied), f"of {clips:,} clips"))
+        tiles.append(Tile(f"{rule.capitalize()} ties", count(tied), "left without a label"))
     if len(rules) == 1:
         return Content(tiles, [_distribution(results, counts, rules)], [gaps.NO_CONFIDENCE])
     differing = len(results.archive.labels(results.condition, "differing"))

@@ -28,6 +28,7 @@ CONFIG = {
         "labelColor": MUTED,
         "labelFontSize": 12,
         "labelPadding": 8,
+        "labelFlush": False,
         "titleColor": MUTED,
         "titleFontSize": 12,
         "titleFontWeight": 500,

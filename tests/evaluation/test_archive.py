@@ -6,11 +6,11 @@ from evaluation.archive import archive_open, archive_store
 from evaluation.stats import Inputs, Settings, evaluate
 
 
-@pytest.mark.parametrize("condition", ["all", "posed"])
+@pytest.mark.parametrize("condition", ["all", "all (condition)"])
 def test_every_slice_of_the_labels_equals_the_reports(monkeypatch, condition):
     monkeypatch.setattr(module, "BLOCK_ROWS", 3)
     names = list("abcdefg")
-    clips = pd.DataFrame({"clip": names, "condition": ["posed"] * 6 + ["spontaneous"]})
+    clips = pd.DataFrame({"clip": names, "condition": ["all"] * 6 + ["spontaneous"]})
     judgements = pd.DataFrame({"clip": names, "coder": "p", "label": "x"})
     report = evaluate(Inputs(clips, judgements), Settings(("x", "y")))
     expected = names if condition == "all" else names[:6]
