@@ -35,7 +35,7 @@ def namesakes(names: Iterable[str]) -> list[str]:
 
 
 def _folders(name: str) -> tuple[str, ...]:
-    return tuple(re.split(r"[/\\]", name.casefold())[:-1])
+    return tuple(name.casefold().replace("\\", "/").split("/")[:-1])
 
 
 def _file_name(name: str) -> str:
