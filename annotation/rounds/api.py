@@ -2,7 +2,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.mixins import ListModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -52,9 +52,10 @@ class RoundDetail(RoundAPIView):
     def get(self, request: Request, study_id: int, round_id: int) -> Response:
         return Response(self.get_serializer(self.get_object()).data)
 
+    @extend_schema(parameters=[OpenApiParameter("name", description="To confirm, where it has judgements.")])
     def delete(self, request: Request, study_id: int, round_id: int) -> Response:
-        """Delete a round that is not open and has no judgements."""
-        round_delete(self.get_object())
+        """Delete a round that is not open, with its coders and their judgements."""
+        round_delete(self.get_object(), confirmed_name=request.query_params.get("name", ""))
         return Response(status=204)
 
 

@@ -6,6 +6,7 @@ pages = [
     path("", views.round_list, name="rounds"),
     path("new/", views.round_new, name="round-new"),
     path("<int:round_id>/", views.round_detail, name="round"),
+    path("<int:round_id>/delete/", views.round_delete, name="round-delete"),
     path("<int:round_id>/<slug:action>/", views.round_act, name="round-act"),
 ]
 endpoints = [

@@ -19,7 +19,6 @@ ACTIONS: dict[str, tuple[Callable[[Round], object], str]] = {
     "open": (services.round_open, "The round is open. Send its link to your coders."),
     "close": (services.round_close, "The round is closed."),
     "add-clips": (services.round_add_clips, "The new clips are in the round."),
-    "delete": (services.round_delete, "The round is deleted."),
 }
 
 
@@ -68,4 +67,17 @@ def round_act(request: HttpRequest, study: Study, round_id: int, action: str) ->
         messages.success(request, done)
     except InputError as error:
         messages.error(request, str(error))
-    return redirect("round", study.pk, round_id) if round_.pk else redirect("rounds", study.pk)
+    return redirect("round", study.pk, round_id)
+
+
+@study_view()
+@require_POST
+def round_delete(request: HttpRequest, study: Study, round_id: int) -> HttpResponse:
+    round_ = get_object_or_404(study.rounds, pk=round_id)
+    try:
+        services.round_delete(round_, confirmed_name=request.POST.get("confirmed_name", ""))
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("round", study.pk, round_id)
+    messages.success(request, "The round is deleted.")
+    return redirect("rounds", study.pk)

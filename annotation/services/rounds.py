@@ -74,18 +74,21 @@ def round_add_clips(round_: Round) -> int:
 
 
 @transaction.atomic
-def round_delete(round_: Round) -> None:
+def round_delete(round_: Round, *, confirmed_name: str = "") -> None:
+    """Its coders and their judgements go with it. Where there are judgements, its name must be typed."""
     study_touch(round_.study)
     _lock(round_)
-    if round_.state == Round.State.OPEN or round_.judgements.exists():
-        raise InputError("Only a round that is not open and has no judgements can be deleted.")
+    if round_.state == Round.State.OPEN:
+        raise InputError("This round is open. Close it first.")
+    if confirmed_name.strip() != round_.name and round_.judgements.exists():
+        raise InputError(f"To delete this round and its judgements, type its name: {round_.name}")
     round_.delete()
 
 
 def _lock(round_: Round) -> None:
     round_.refresh_from_db(from_queryset=Round.objects.select_for_update(no_key=True))
     if round_.state == Round.State.IMPORTED:
-        raise InputError("This round was imported, so coders cannot join it. Make a new round.")
+        raise InputError("This round was imported: coders cannot join it, and it is deleted on the Judgements page.")
 
 
 def _lock_once_opened(round_: Round) -> None:

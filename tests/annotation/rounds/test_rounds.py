@@ -57,11 +57,14 @@ def test_what_cannot_work_is_refused(study):
             attempt()
 
 
-def test_a_round_with_judgements_cannot_be_deleted(running):
+def test_deleting_judgements_takes_a_closed_round_and_its_name(web, study, running):
     CoderClient(running).judge_all()
+    address = reverse("round-delete", args=[study.pk, running.pk])
+    assert "Close it first" in web.post(address, {"confirmed_name": "Main"}, follow=True).text
     round_close(running)
-    with pytest.raises(InputError, match="no judgements"):
-        round_delete(running)
+    assert "type its name: Main" in web.post(address, follow=True).text
+    assert running.judgements.count() == 2
+    assert "No rounds yet" in web.post(address, {"confirmed_name": "Main"}, follow=True).text
 
 
 def test_a_round_whose_coders_judged_nothing_can_be_deleted(study, running):
