@@ -1,9 +1,25 @@
 from annotation.models.clips import Clip
 from annotation.models.coders import Coder
 from annotation.models.judgements import Judgement
+from annotation.models.log import LogEntry
+from annotation.models.quality import CoderQuality, QualityCheck
 from annotation.models.rounds import Round
 from annotation.models.studies import Membership, Role, Study
 from annotation.models.trials import Coverage, Trial
 from annotation.models.uploads import Upload
 
-__all__ = ["Clip", "Coder", "Coverage", "Judgement", "Membership", "Role", "Round", "Study", "Trial", "Upload"]
+__all__ = [
+    "Clip",
+    "Coder",
+    "CoderQuality",
+    "Coverage",
+    "Judgement",
+    "LogEntry",
+    "Membership",
+    "QualityCheck",
+    "Role",
+    "Round",
+    "Study",
+    "Trial",
+    "Upload",
+]
