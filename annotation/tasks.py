@@ -2,8 +2,10 @@ from contextlib import suppress
 
 from annotation.models import Study, Upload
 from annotation.services.imports import table_import
+from annotation.services.traces import UPLOAD_DROPPED, remains_remove
 from annotation.services.uploads import archive_unpack
 from annotation.services.videos import video_import
+from foundation.errors import InputError
 from foundation.jobs import Progress, job_task
 
 IMPORTERS = {Upload.Kind.VIDEO: video_import, Upload.Kind.ARCHIVE: archive_unpack}
@@ -15,3 +17,14 @@ def import_upload(progress: Progress, *, upload_id: int) -> str | None:
         upload = Upload.objects.select_related("study").get(pk=upload_id)
         return IMPORTERS.get(Upload.Kind(upload.kind), table_import)(upload, progress)
     return None
+
+
+@job_task("annotation.refuse_dropped_upload")
+def refuse_dropped_upload(progress: Progress) -> None:
+    """Trying a dropped upload again must not pass for success."""
+    raise InputError(UPLOAD_DROPPED)
+
+
+@job_task("annotation.remove_remains")
+def remove_remains(progress: Progress, *, files: list[str]) -> None:
+    remains_remove(files)

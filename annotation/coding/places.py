@@ -26,11 +26,14 @@ def holds_expire(round_id: int) -> bool:
 
 
 @transaction.atomic
-def coder_exclude(coder: Coder) -> None:
-    """Their judgements stop counting. Each of their places goes to a surplus judgement, or else reopens."""
+def coder_exclude(coder: Coder) -> bool:
+    """Their judgements stop counting. Each of their places goes to a surplus judgement, or else reopens.
+
+    False if they were excluded already. `annotation.services.coders` also records who did it, and why.
+    """
     _lock(coder)
     if coder.excluded_at:
-        return
+        return False
     coder.excluded_at = timezone.now()
     coder.save(update_fields=["excluded_at"])
     if coder.round_id:
@@ -38,18 +41,20 @@ def coder_exclude(coder: Coder) -> None:
         sql.free_places(coder.round_id, [*counted, *_end_holds(coder.round_id, [coder.pk])])
         spare = Judgement.objects.filter(round=coder.round_id, clip__in=counted, surplus=True, coder__excluded_at=None)
         _count_where_room(list(spare.order_by("clip", "pk")))
+    return True
 
 
 @transaction.atomic
-def coder_reinstate(coder: Coder) -> None:
+def coder_reinstate(coder: Coder) -> bool:
     """Their judgements count again, but as surplus where others have filled the clip's quota meanwhile."""
     _lock(coder)
     if not coder.excluded_at:
-        return
+        return False
     coder.excluded_at = None
     coder.save(update_fields=["excluded_at"])
     if coder.round_id:
         _count_where_room(list(coder.judgements.filter(round=coder.round_id).order_by("clip")))
+    return True
 
 
 def _lock(coder: Coder) -> None:
