@@ -7,6 +7,16 @@ from annotation.scheme import CONFIDENCE, GENUINENESS, Scheme
 
 SIX_EMOTIONS = ("anger", "disgust", "fear", "happiness", "sadness", "surprise")
 LEARNING_STATES = ("confused", "interested", "surprised", "happy", "bored", "annoyed", "neutral")
+# Model-written, and not validated. It names none of the labels, so that it widens vocabulary without steering.
+WORD_LIST = """amused, cheerful, content, delighted, pleased, proud, relieved
+absorbed, attentive, curious, eager, fascinated, thoughtful
+baffled, doubtful, hesitant, lost, puzzled, unsure
+amazed, astonished, impressed, startled, taken aback
+distracted, drowsy, indifferent, listless, restless, weary
+cross, disapproving, exasperated, frustrated, impatient, irritated
+anxious, embarrassed, nervous, tense, uneasy, worried
+disappointed, discouraged, gloomy, hurt, resigned
+at ease, calm, composed, patient, relaxed"""
 
 
 @dataclass(frozen=True)
@@ -15,6 +25,7 @@ class Preset:
     summary: str
     scheme: Scheme
     protocol: dict[str, Any] = field(default_factory=dict)  # where it differs from a protocol's defaults
+    invitation_only: bool = False
 
 
 DEFAULT_PRESET = "standard"
@@ -28,7 +39,7 @@ PRESETS = {
         "Six emotions",
         "As in Dupré et al. 2020: the six basic emotions and genuineness. Every coder sees every clip.",
         Scheme(SIX_EMOTIONS, "other", (GENUINENESS,)),
-        {"break_every": 50, "early_answers": False},
+        {"break_every": 50, "early_answers": False, "playback_check": True},
     ),
     "crowd": Preset(
         "Crowd",
@@ -41,6 +52,8 @@ PRESETS = {
             "early_answers": False,
             "other_text": "required",
             "ask_mixed": True,
+            "word_list": WORD_LIST,
+            "playback_check": True,
         },
     ),
     "experts": Preset(
@@ -48,5 +61,6 @@ PRESETS = {
         "As in Afzal and Robinson 2009: everyday states, free replay, and a primary and an optional secondary label.",
         Scheme(LEARNING_STATES, "other"),
         {"other_text": "optional", "secondary_label": True},
+        invitation_only=True,
     ),
 }

@@ -1,5 +1,6 @@
 from annotation.models.clips import Clip
 from annotation.models.coders import Coder
+from annotation.models.invitations import Invitation
 from annotation.models.judgements import Judgement
 from annotation.models.log import LogEntry
 from annotation.models.quality import CoderQuality, QualityCheck
@@ -13,6 +14,7 @@ __all__ = [
     "Coder",
     "CoderQuality",
     "Coverage",
+    "Invitation",
     "Judgement",
     "LogEntry",
     "Membership",

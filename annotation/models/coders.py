@@ -30,6 +30,19 @@ class Coder(models.Model):
     failures = models.PositiveIntegerField(default=0, help_text="How often a clip did not play for them.")
     seen_at = models.DateTimeField(null=True, help_text="Their last sign of life, from which their holds expire.")
     finished_at = models.DateTimeField(null=True)
+    participant_id = models.CharField(
+        max_length=100, blank=True, help_text="From the recruitment service. It belongs in the payment list alone."
+    )
+    withdrawn_at = models.DateTimeField(null=True, help_text="Set when they ask to be erased, until that is done.")
+    resume_digest = models.CharField(max_length=64, blank=True, help_text="Of their unused one-time resume link.")
+    lapsed = models.BooleanField(default=False, help_text="They judged nothing, and their seat went to another.")
+    steps_done = models.JSONField(default=list, help_text="The steps before the trials that they have passed.")
+    known_answered = models.PositiveIntegerField(default=0, help_text="Known-answer trials. `answered` has none.")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["study", "name"], name="coder_name_once")]
+        constraints = [
+            models.UniqueConstraint(fields=["study", "name"], name="coder_name_once"),
+            models.UniqueConstraint(
+                fields=["round", "participant_id"], condition=~models.Q(participant_id=""), name="one_coder_an_id"
+            ),
+        ]

@@ -23,5 +23,12 @@ class Round(models.Model):
     code = models.CharField(max_length=40, unique=True, default=new_secret, help_text="The secret in the coding link.")
     created_at = models.DateTimeField(auto_now_add=True)
 
+    # These are no part of the protocol, and can change after there are judgements.
+    max_coders = models.PositiveIntegerField(
+        null=True, help_text="Excluded coders do not count, nor do those who joined, judged nothing and went silent."
+    )
+    invitation_only = models.BooleanField(default=False, help_text="Starts as `Preset.invitation_only`.")
+    recruitment = models.JSONField(default=dict, help_text="`Recruitment.checked(settings).to_json()`")
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "name"], name="round_name_once")]

@@ -30,7 +30,11 @@ class TrialState(models.TextChoices):
 
 
 class Trial(models.Model):
-    """One clip dealt to one coder. If it goes back to the pool and comes to them again, the same row serves."""
+    """One clip dealt to one coder. If it goes back to the pool and comes to them again, the same row serves.
+
+    A known-answer trial has a `right_label`, and its answer is stored here as `given_label`, never as a `Judgement`.
+    Its clip has no `Coverage` row. A coder's accuracy is the share of their given labels that equal the right one.
+    """
 
     State = TrialState
 
@@ -45,6 +49,8 @@ class Trial(models.Model):
     viewings = models.PositiveIntegerField(default=0, help_text="Replays aside: more than one means a reload.")
     failures = models.PositiveIntegerField(default=0)
     failure = models.CharField(max_length=20, blank=True, help_text="Why it last failed.")
+    right_label = models.CharField(max_length=200, blank=True, db_default="")
+    given_label = models.CharField(max_length=200, blank=True, db_default="")
 
     class Meta:
         # Every index that starts with coder or clip has both, so no plan for finding a pair has to scan.
