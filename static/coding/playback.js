@@ -5,6 +5,7 @@ import { once } from "./common.js";
 const STALL_LIMIT_S = 6;
 const DROPPED_SHARE = 0.1;
 const CLOCK_JUMP_MS = 1000;
+const REFRESH_MS = 17;
 const HAS_FRAME_CLOCK = "requestVideoFrameCallback" in HTMLVideoElement.prototype;
 
 /** Fires `shown` when the picture appears and `ended` when it goes. `broken` resolves to why playback failed. */
@@ -92,8 +93,10 @@ export class Playback extends EventTarget {
     this.#video.classList.add("shown");
     this.#plays++;
     if (this.onset === null) {
-      // The picture is uncovered only now, so it cannot have been seen any earlier.
-      this.onset = Math.max(frame?.expectedDisplayTime ?? 0, performance.now());
+      // The picture is uncovered only now, so it reaches the screen with the next refresh and no earlier.
+      const uncovered = performance.now();
+      this.onset = Math.max(frame?.expectedDisplayTime ?? 0, uncovered);
+      requestAnimationFrame((refresh) => (this.onset = Math.max(this.onset, Math.min(refresh, uncovered + REFRESH_MS))));
       this.#clockOffset = Date.now() - performance.now();
     }
     this.dispatchEvent(new Event("shown"));
