@@ -8,6 +8,9 @@ const CLOCK_JUMP_MS = 1000;
 const REFRESH_MS = 17;
 const HAS_FRAME_CLOCK = "requestVideoFrameCallback" in HTMLVideoElement.prototype;
 
+// Asked for within a video frame's callback, the first animation frame is still the current one.
+const nextRefresh = () => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+
 /** Fires `shown` when the picture appears and `ended` when it goes. `broken` resolves to why playback failed. */
 export class Playback extends EventTarget {
   onset = null;
@@ -96,7 +99,7 @@ export class Playback extends EventTarget {
       // The picture is uncovered only now, so it reaches the screen with the next refresh and no earlier.
       const uncovered = performance.now();
       this.onset = Math.max(frame?.expectedDisplayTime ?? 0, uncovered);
-      requestAnimationFrame((refresh) => (this.onset = Math.max(this.onset, Math.min(refresh, uncovered + REFRESH_MS))));
+      nextRefresh().then((time) => (this.onset = Math.max(this.onset, Math.min(time, uncovered + REFRESH_MS))));
       this.#clockOffset = Date.now() - performance.now();
     }
     this.dispatchEvent(new Event("shown"));
