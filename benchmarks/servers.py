@@ -97,6 +97,8 @@ def web_server() -> Iterator[int]:
     """`affectbench serve`, as a user starts it. Yields its port."""
     port = free_port()
     command = [sys.executable, "-P", "-m", "affectbench", "serve", "--port", str(port)]
-    with stopped_after(subprocess.Popen(command, stdout=subprocess.DEVNULL)):
-        wait_until(lambda: is_healthy(port), "the web server")
+    with stopped_after(subprocess.Popen(command, stdout=subprocess.DEVNULL)) as server:
+        wait_until(lambda: is_healthy(port) or server.poll() is not None, "the web server")
+        if server.poll() is not None:
+            raise RuntimeError("The web server did not start.")
         yield port
