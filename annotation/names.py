@@ -25,6 +25,10 @@ def clip_key(name: str) -> str:
     return clip_stem(name).casefold()
 
 
+def names_video(name: str) -> bool:
+    return "." in name and name.rpartition(".")[2].strip().lower() in _VIDEO.split()
+
+
 def namesakes(names: Iterable[str]) -> list[str]:
     """The names that only their folders tell apart, such as `posed/s01` and `spontaneous/s01`."""
     by_key: dict[str, dict[tuple[str, ...], str]] = defaultdict(dict)
@@ -52,6 +56,9 @@ class ClipIndex:
         self._by_key: dict[str, list[str]] = defaultdict(list)
         for name in self._names:
             self._by_key[clip_key(name)].append(name)
+
+    def __contains__(self, name: str) -> bool:
+        return clip_key(name) in self._by_key
 
     def match(self, name: str) -> str | None:
         """The clip's own spelling, or None if unknown. Raises InputError where two clips fit equally well."""

@@ -129,7 +129,7 @@ class Cleaner:
 
         def message(at: int) -> str:
             first = rows[(codes == codes[at]).all(axis=1).argmax()]
-            return f"{describe(at)} in rows {first} and {rows[at]}. Delete one, or choose to keep the first or last."
+            return f"{describe(at)} in rows {first} and {rows[at]}. Delete one of them."
 
         self.refuse(roles[0], repeated, message)
 

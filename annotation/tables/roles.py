@@ -39,6 +39,8 @@ JUDGEMENT_ROLES = {
 }
 TIMES_WITHOUT_UNIT = {"rt", "decision", "decisiontime", "responsetime", "reactiontime"}
 _ANSWER = re.compile("resp|answer|choice|chosen|pred|guess")
+_NOT_ANSWER = re.compile("intend|tru[et]|target|expect|correct|actual|gold|stim|condition|second|^(gt|emotion)$")
+_CLASS_NUMBER = re.compile("y?pred(icted|iction)?(class|label|emotion)?(id|idx|index)?")
 
 
 def require_clear_label(
@@ -46,7 +48,7 @@ def require_clear_label(
 ) -> None:
     """`emotion` and `label` also name the intended label, and reading that as the answers would make them all right.
 
-    So ask where another column holds the same words and could be the answers.
+    So ask where another column holds the same words, or predicted class numbers, and could be the answers.
     """
     label = found["label"]
     if column_key(label) not in ("emotion", "label"):
@@ -55,12 +57,14 @@ def require_clear_label(
     def words(column: str) -> set[str]:
         return {meaning(cell) for cell in table.sample_of(column) if any(map(str.isalpha, cell))}
 
-    rivals = [
-        column
-        for column, key in zip(table.columns, table.keys, strict=True)
-        if column not in found.values() and (column_key(label) == "emotion" or _ANSWER.search(key))
-        if words(column) & words(label)
-    ]
+    def is_rival(column: str, key: str) -> bool:
+        if _CLASS_NUMBER.fullmatch(key) and any(map(str.isdigit, table.sample_of(column))):
+            return True
+        may_be_answers = column_key(label) == "emotion" or _ANSWER.search(key) or not _NOT_ANSWER.search(key)
+        return bool(may_be_answers and words(column) & words(label))
+
+    unread = [(c, key) for c, key in zip(table.columns, table.keys, strict=True) if c not in found.values()]
+    rivals = [column for column, key in unread if is_rival(column, key)]
     if rivals:
         advice = "Name the answers “label”, and delete the other column or name it “intended”."
         proposal = {role: found.get(role) for role in roles} | {"label": None}

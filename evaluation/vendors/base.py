@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from annotation.names import clip_stem
+from annotation.names import ClipIndex, clip_stem
 from evaluation.vendors.labels import LabelMap
 from foundation.files import Source
 from foundation.tables import Table, Text, read_tables
@@ -69,6 +69,7 @@ class Upload:
     options: Options
     label_map: LabelMap
     header_names: Set[str]
+    known_clips: ClipIndex
 
     @cached_property
     def tables(self) -> list[Table]:

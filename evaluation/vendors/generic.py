@@ -9,7 +9,15 @@ import pandas as pd
 
 from annotation.tables.cleaning import FALSE
 from evaluation.vendors.base import Answers, Format, Frames, Upload
-from evaluation.vendors.generic_columns import COUNTS, MOMENTS, ROLES, TEXT_ROLES, find_layout
+from evaluation.vendors.generic_columns import (
+    COUNTS,
+    MOMENTS,
+    ROLES,
+    TEXT_ROLES,
+    find_layout,
+    possible_clip_columns,
+    refuse_clip_column,
+)
 from evaluation.vendors.generic_scores import confidences, read_scores
 from evaluation.vendors.repeats import group_codes, one_face_a_frame, refuse_repeats
 from foundation.errors import InputError
@@ -32,7 +40,11 @@ FORMAT = Format("table", column_names(ROLES), lambda upload: True, read)
 def _read_table(upload: Upload, table: Table) -> Iterator[Frames | Answers]:
     found, emotions = find_layout(upload, table)
     text = [column for role, column in found.items() if role in TEXT_ROLES]
-    cells = table.load(text, [*(column for column in found.values() if column not in text), *emotions], NO_SCORE)
+    numbers = [*(column for column in found.values() if column not in text), *emotions]
+    unread = possible_clip_columns(upload, table, found, emotions)
+    cells = table.load([*text, *unread], numbers, NO_SCORE)
+    for column in unread:
+        refuse_clip_column(upload, table, found, column, cells.text.pop(column))
     if "pooling" in found:  # our own outputs table has a row for each pooling
         cells = cells.take(cells.text[found["pooling"]].each(lambda name: name == "odds" or name in MISSING))
     if not len(cells.rows):

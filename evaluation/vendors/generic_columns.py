@@ -2,9 +2,10 @@
 
 import re
 
+from annotation.names import clip_key, names_video
 from annotation.tables.roles import CLIP, require_clear_label
 from evaluation.vendors.base import Upload
-from foundation.tables import Table, UnclearColumnsError, column_key, find_columns, listed
+from foundation.tables import MISSING, Table, Text, UnclearColumnsError, column_key, find_columns, listed, quoted
 
 MOMENTS = ("frame", "time_s", "time_ms", "time", "clock")  # the last two have no known unit
 COUNTS = ("frames", "frames_with_face", "several_faces")
@@ -26,6 +27,7 @@ ROLES = {
 }
 TEXT_ROLES = {"classifier", "clip", "clock", "face", "face_found", "label", "pooling"}
 _NUMBER = re.compile(r"[-+\d.,eE]*")
+_NUMBER_OR_CLOCK = re.compile(r"[-+]?[\d.,]+([eE][-+]?\d+)?|[\d.,:/ +TZ-]*:[\d.,:+Z-]*")
 
 
 def find_layout(upload: Upload, table: Table) -> tuple[dict[str, str], list[str]]:
@@ -60,6 +62,36 @@ def find_layout(upload: Upload, table: Table) -> tuple[dict[str, str], list[str]
     if "time" in found and not all(map(_NUMBER.fullmatch, table.sample_of(found["time"]))):
         found["clock"] = found.pop("time")
     return found, emotions
+
+
+def possible_clip_columns(upload: Upload, table: Table, found: dict[str, str], emotions: list[str]) -> list[str]:
+    """Unread columns of words, in a table that is about to be taken as one clip."""
+    if "clip" in found or "clip" in (upload.options.mapping or {}):
+        return []
+    read = {*found.values(), *emotions}
+    return [
+        column
+        for column in table.columns
+        if column not in read and any(_is_name(upload, cell) for cell in table.sample_of(column))
+    ]
+
+
+def refuse_clip_column(upload: Upload, table: Table, found: dict[str, str], column: str, cells: Text) -> None:
+    """Pooling several clips' rows as the frames of one would give a convincing, wrong answer."""
+    names = [name for name in cells.values if _is_name(upload, name)]
+    clips = list({clip_key(name): name for name in names if names_video(name) or name in upload.known_clips}.values())
+    if len(names) == len(cells.codes) and not found.keys() & MOMENTS and upload.clip_name not in upload.known_clips:
+        clips = names  # another name in every row, and nothing says that the rows are frames
+    if len(clips) > 1:
+        message = (
+            f"There is no clip column, but {quoted(column)} seems to name clips: {listed(clips, 3)}. "
+            "Name it “clip” in the header or, if the whole file is one clip, delete it."
+        )
+        raise UnclearColumnsError.about(table, message, {role: found.get(role) for role in ROLES} | {"clip": column})
+
+
+def _is_name(upload: Upload, cell: str) -> bool:
+    return not (_NUMBER_OR_CLOCK.fullmatch(cell) or cell in MISSING or upload.label_map.is_emotion(cell))
 
 
 def _require_one_column_a_label(

@@ -94,17 +94,20 @@ class _Run:
         self.known = None if clips is None else list(clips)
         self.index = ClipIndex(self.known or ())
         self.spellings: dict[str, str] = {}
+        self.named_after_file: dict[str, str] = {}  # classifier: its first file whose name is no known clip
         self.outputs = Outputs(self.label_map)
         self.classifiers: dict[str, Understanding] = {}
 
     def read(self, file: Source | pd.DataFrame) -> None:
-        upload = Upload(file, self.options, self.label_map, self.header_names)
+        upload = Upload(file, self.options, self.label_map, self.header_names, self.index)
         form = recognise(upload)
         for found in form.read(upload):
             understood = self._classifier(found)
             reading = found if found.classifier == understood.name else replace(found, classifier=understood.name)
             clips = self._match(reading, understood)
             understood.note(reading, form.name)
+            if clips == [None] and reading.clips.values[0] == upload.clip_name:
+                self.named_after_file.setdefault(understood.name, reading.file)
             if isinstance(reading, Answers):
                 self.outputs.add_answers(reading, clips)
                 continue
@@ -116,9 +119,15 @@ class _Run:
         for understood in self.classifiers.values():
             if not understood.matched:
                 given, known = listed(list(understood.unmatched), 3), listed(self.known or [], 3) or "not yet added"
+                if file := self.named_after_file.get(understood.name):
+                    raise InputError(
+                        "No column was recognised as naming the clips, and the file's name is no known clip; the "
+                        f"clips are {known}. Name that column “clip” in the header, or name each file after its clip.",
+                        file=file,
+                    )
                 raise InputError(
                     f"None of the clips of {quoted(understood.name)} is known: it has {given}; the clips are {known}. "
-                    "Name each file after its clip, or add a “clip” column."
+                    "Correct the names, or add the clips first."
                 )
         summaries = [understood.summary(self.known) for understood in self.classifiers.values()]
         warnings = [warning for summary in summaries for warning in summary["warnings"]]
