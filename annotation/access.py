@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, wraps
-from typing import Any
+from typing import Any, cast
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
@@ -13,17 +13,23 @@ from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 
 from annotation.models import Membership, Role, Study
+from foundation.models import User
 
 View = Callable[..., HttpResponseBase]
 
 
 def membership_of(request: HttpRequest, study_id: int, *, read: Role, write: Role) -> Membership:
     """To an outsider a study does not exist; a member with too low a role is refused."""
-    membership = get_object_or_404(Membership.objects.select_related("study"), study=study_id, user=request.user.pk)
+    membership = get_object_or_404(Membership.objects.select_related("study"), study__pk=study_id, user=request.user.pk)
     needed = read if request.method in SAFE_METHODS else write
     if membership.role < needed:
         raise PermissionDenied(f"This needs the {needed.label.lower()} role in this study.")
     return membership
+
+
+def acting_user(request: HttpRequest) -> User:
+    """For use after `membership_of`, which lets no stranger through."""
+    return cast(User, request.user)
 
 
 def study_view(read: Role = Role.VIEWER, write: Role = Role.EDITOR) -> Callable[[View], View]:

@@ -15,7 +15,7 @@ RESERVED_LABELS = {"undetermined", "na"}
 RESERVED_SCALE_NAMES = {
     *("clip", "coder", "round", "label", "secondary_label", "other_text", "mixed", "emotion", "condition", "subject"),
     *("decision_ms", "first_choice_ms", "clip_end_ms", "submit_ms", "hidden_ms", "replays", "dropped_frames"),
-    *("stalls", "timing_flags", "surplus", "excluded", "created_at", "simulated"),
+    *("stalls", "timing_flags", "surplus", "excluded", "created_at", "simulated", "intended"),
 }
 
 

@@ -42,7 +42,7 @@ def _import_clips(study: Study, source: Source, options: dict[str, Any]) -> tupl
     table = read_clips(source, labels=study.all_labels, clips=_clip_names(study), **options)
     _check_lengths(table, source)
     new = clips_store(study, table)
-    return table, f"added {counted(new, 'clip')} and updated {len(table) - new:,}"
+    return table, _changes(new, len(table) - new, "clip")
 
 
 def _import_judgements(study: Study, source: Source, options: dict[str, Any]) -> tuple[pd.DataFrame, str]:
@@ -62,7 +62,12 @@ def _import_coders(study: Study, source: Source, options: dict[str, Any]) -> tup
     table = read_coders(source, **options)
     _check_lengths(table, source)
     new = coders_store(study, table)
-    return table, f"added {counted(new, 'coder')} and updated {len(table) - new:,}"
+    return table, _changes(new, len(table) - new, "coder")
+
+
+def _changes(added: int, updated: int, noun: str) -> str:
+    counts = {"added": added, "updated": updated}
+    return " and ".join(f"{verb} {counted(count, noun)}" for verb, count in counts.items() if count)
 
 
 def _clip_names(study: Study) -> list[str]:

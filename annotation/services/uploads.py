@@ -70,12 +70,12 @@ def consuming(upload: Upload) -> Iterator[None]:
 
 @transaction.atomic
 def jobs_dismiss(jobs: QuerySet[Job]) -> None:
-    """Stop showing those that failed, and drop the files that waited for them."""
-    failed = jobs.filter(state=Job.State.FAILED, dismissed=False)
-    uploads = Upload.objects.filter(job__in=failed)
+    """Stop showing those that have ended, and drop the files that waited for them."""
+    ended = jobs.filter(dismissed=False).exclude(state__in=Job.UNFINISHED)
+    uploads = Upload.objects.filter(job__in=ended)
     files = list(uploads.values_list("file", flat=True))
     uploads.delete()
-    failed.update(dismissed=True)
+    ended.update(dismissed=True)
     transaction.on_commit(lambda: discard(*files))
 
 

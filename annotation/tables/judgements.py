@@ -11,7 +11,7 @@ from annotation.tables.cleaning import Cleaner, Repeats
 from annotation.tables.roles import JUDGEMENT_ROLES, TIMES_WITHOUT_UNIT, require_clear_label
 from foundation.errors import InputError
 from foundation.files import Source
-from foundation.tables import MISSING, Table, column_names, find_columns, listed, quoted, read_table
+from foundation.tables import MISSING, Table, column_key, column_names, find_columns, listed, quoted, read_table
 
 ANY_SCALES = dict.fromkeys(("confidence", "genuineness"), (-math.inf, math.inf))
 TIMES = ("decision_ms", "decision_s", "clip_end_ms")
@@ -46,7 +46,7 @@ def read_judgements(
     if "label" not in (mapping or {}):
         require_clear_label(table, roles, found)
     cleaner = Cleaner(table, found, numeric=[role for role in (*TIMES, *scales) if role in found])
-    _warn_of_unread_columns(cleaner, table)
+    _warn_of_unread_columns(cleaner, table, scales)
 
     for role in ("excluded", "surplus"):
         if role in found:
@@ -75,7 +75,7 @@ def read_judgements(
 
 def _identify(cleaner: Cleaner, clips: Iterable[str] | None, new_clips: bool, repeats: Repeats) -> None:
     if apart := cleaner.unify_clips(clips, new_clips):
-        doubt = f"{quoted(apart[0])} and {quoted(apart[1])} could be one clip or two. Give a clip table that lists the clips."
+        doubt = f"{quoted(apart[0])} and {quoted(apart[1])} could be one clip or two. List the clips in a clip table."
         cleaner.refuse("clip", cleaner.text("clip").each(apart[1].__eq__), doubt)
     cleaner.require("coder")
     cleaner.unify("coder")
@@ -102,7 +102,7 @@ def _refuse_seconds(cleaner: Cleaner, times: np.ndarray) -> None:
         cleaner.refuse("decision_ms", doubtful, lambda at: f"{times[at]:g} ms is too fast for a decision. {advice}")
 
 
-def _warn_of_unread_columns(cleaner: Cleaner, table: Table) -> None:
+def _warn_of_unread_columns(cleaner: Cleaner, table: Table, scales: Iterable[str]) -> None:
     found = cleaner.found
     unread = {c: key for c, key in zip(table.columns, table.keys, strict=True) if key and c not in found.values()}
     times = [column for column, key in unread.items() if key in TIMES_WITHOUT_UNIT]
@@ -111,3 +111,6 @@ def _warn_of_unread_columns(cleaner: Cleaner, table: Table) -> None:
         cleaner.warn(f"{listed(times)} was not read, as it could be in seconds or milliseconds. {advice}")
     if ratings := [column for column, key in unread.items() if key in ANY_SCALES]:
         cleaner.warn(f"{listed(ratings)} was not read, as it is not one of the rating scales.")
+    for scale in scales:
+        if scale not in found and (alike := [column for column, key in unread.items() if column_key(scale) in key]):
+            cleaner.warn(f"{listed(alike)} was not read. If it holds the ratings, name the column {quoted(scale)}.")

@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from django import forms
-from django.db.models import Count, Min, QuerySet, Sum
+from django.db.models import Count, Min, Q, QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
@@ -37,7 +37,7 @@ def job_action(request: HttpRequest, study: Study, job_id: int | None = None) ->
     if "retry" in request.POST:
         job_retry(get_object_or_404(jobs, pk=job_id))
     else:
-        jobs_dismiss(jobs.filter(pk=job_id) if job_id else jobs)
+        jobs_dismiss(jobs.filter(pk=job_id) if job_id else jobs.filter(state=Job.State.FAILED))
     return _activity(request, study)
 
 
@@ -47,13 +47,16 @@ def _activity(request: HttpRequest, study: Study) -> HttpResponse:
     videos = _video_progress(jobs.filter(queue=VIDEO))
     failed = jobs.filter(state=Job.State.FAILED, dismissed=False)
     recent = jobs.filter(state=Job.State.DONE, finished_at__gt=timezone.now() - OUTCOMES_SHOWN_FOR)
+    imports = jobs.filter(state=Job.State.DONE, task__startswith="annotation.").exclude(outcome="")
+    warned = Q(outcome__contains="\n")  # an import's first line says what was done, and any others what was not
     context = {
         "study": study,
         "running": running,
         "videos": videos,
         "failed": failed[:JOBS_SHOWN],
         "failed_count": failed.count(),
-        "done": recent.filter(task__startswith="annotation.").exclude(outcome="").reverse()[:3],
+        "warned": imports.filter(warned, dismissed=False).reverse()[:JOBS_SHOWN],
+        "done": (imports & recent).exclude(warned).reverse()[:3],
     }
     response = render(request, "studies/activity.html", context)
     page = SinceForm(request.GET)

@@ -1,11 +1,14 @@
 import io
+from datetime import timedelta
 
 import pandas as pd
 import pytest
+from django.utils import timezone
 
 from annotation.models import Judgement
 from annotation.selectors import clip_table, coder_table, inputs_version, judgement_table
 from annotation.services.studies import study_create
+from foundation.models import Job
 from tests.uploading import body, upload
 
 CLIPS = "clip,emotion,condition,subject,camera\n00123,Anger,posed,01,left\nNA,fear,spontaneous,02,\n"
@@ -26,7 +29,7 @@ def filled(api, study):
 
 def test_a_second_clip_table_changes_only_its_own_columns(api, filled):
     (job,) = upload(api, filled, "clips", {"more.csv": "clip,subject,light\n00123.MP4,07,dim\nnew,08,"})
-    assert job["outcome"] == "more.csv: added 1 clip and updated 1."
+    assert job["outcome"] == "more.csv: added 1 clip and updated 1 clip."
     clip = clip_table(filled).set_index("clip").loc["00123"]
     assert clip[["emotion", "subject", "camera", "light"]].tolist() == ["anger", "07", "left", "dim"]
 
@@ -105,3 +108,20 @@ def test_a_simulated_study_says_so_on_every_row(api, filled):
     filled.simulated = True
     filled.save()
     assert pd.read_csv(io.BytesIO(body(api.get(f"/api/studies/{filled.pk}/judgements.csv"))))["simulated"].all()
+
+
+def test_an_imports_warnings_stay_until_they_are_dismissed(api, web, filled):
+    (job,) = upload(api, filled, "judgements", {"t.csv": "clip,coder,label,Confidence (1-10)\nNA,p9,fear,3"})
+    Job.objects.update(finished_at=timezone.now() - timedelta(hours=1))
+    warning = "“Confidence (1-10)” was not read"
+    assert warning in web.get(f"/studies/{filled.pk}/activity/").text
+    assert warning not in web.post(f"/studies/{filled.pk}/jobs/{job['id']}/").text
+
+
+def test_an_outcome_names_only_what_happened(api, study):
+    outcomes = [upload(api, study, "clips", {"c.csv": CLIPS})[0]["outcome"] for _ in range(2)]
+    assert outcomes == ["c.csv: added 2 clips.", "c.csv: updated 2 clips."]
+
+
+def test_a_study_id_too_large_for_the_database_is_not_found(api):
+    assert api.get(f"/api/studies/{10**23}/").status_code == 404
