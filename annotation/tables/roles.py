@@ -40,7 +40,10 @@ JUDGEMENT_ROLES = {
 TIMES_WITHOUT_UNIT = {"rt", "decision", "decisiontime", "responsetime", "reactiontime"}
 _ANSWER = re.compile("resp|answer|choice|chosen|pred|guess")
 _NOT_ANSWER = re.compile("intend|tru[et]|target|expect|correct|actual|gold|stim|condition|second|^(gt|emotion)$")
-_CLASS_NUMBER = re.compile("y?pred(icted|iction)?(class|label|emotion)?(id|idx|index)?")
+_CODED_ANSWER = re.compile(
+    r"y?pred(icted|iction)?(class|label|emotion)?(id|idx|index)?|.*resp(onse)?\d*keys?|(key|button)(press(ed)?)?|resp"
+)
+_CODE = re.compile(r"\d+(\.0)?|[a-zA-Z]")
 
 
 def require_clear_label(
@@ -48,7 +51,7 @@ def require_clear_label(
 ) -> None:
     """`emotion` and `label` also name the intended label, and reading that as the answers would make them all right.
 
-    So ask where another column holds the same words, or predicted class numbers, and could be the answers.
+    So ask where another column holds the same words, or class numbers or keys, and could be the answers.
     """
     label = found["label"]
     if column_key(label) not in ("emotion", "label"):
@@ -58,7 +61,7 @@ def require_clear_label(
         return {meaning(cell) for cell in table.sample_of(column) if any(map(str.isalpha, cell))}
 
     def is_rival(column: str, key: str) -> bool:
-        if _CLASS_NUMBER.fullmatch(key) and any(map(str.isdigit, table.sample_of(column))):
+        if _CODED_ANSWER.fullmatch(key) and any(map(_CODE.fullmatch, table.sample_of(column))):
             return True
         may_be_answers = column_key(label) == "emotion" or _ANSWER.search(key) or not _NOT_ANSWER.search(key)
         return bool(may_be_answers and words(column) & words(label))

@@ -21,7 +21,7 @@ ROLES = {
     "face_found": ("face_detected has_face success",),
     "face_size": ("face_area", "face_width face_rect_width"),
     "label": (PREDICTION, "response answer", "emotion"),
-    "confidence": ("score probability prob", "value"),
+    "confidence": ("score probability prob conf pred_prob pred_score max_prob", "value"),
     "pooling": (),
     **dict.fromkeys(COUNTS, ()),
 }

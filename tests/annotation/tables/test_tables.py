@@ -132,3 +132,9 @@ def test_any_table_is_read_or_refused(read, lines):
         return
     assert len(frame)
     assert frame.iloc[:, 0].notna().all()
+
+
+@pytest.mark.parametrize(("column", "code"), [("key_resp.keys", "f"), ("button_pressed", "3")])
+def test_the_stimulus_emotion_beside_pressed_keys_is_not_taken_for_the_answer(column, code):
+    with pytest.raises(UnclearColumnsError, match="could each hold the answers"):
+        read_judgements(file(f"stimulus,participant,emotion,{column}\na,1,fear,{code}\n"))

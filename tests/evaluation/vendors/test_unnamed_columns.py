@@ -52,3 +52,8 @@ def test_the_intended_label_is_not_taken_for_the_answer(rival):
 
 def test_a_column_that_says_it_is_the_truth_is_no_rival():
     assert score("video,label,ground_truth\ns1,fear,happiness\ns2,fear,fear\n")["label"].tolist() == ["fear", "fear"]
+
+
+@pytest.mark.parametrize("column", ["conf", "pred_prob"])
+def test_short_names_for_the_confidence_are_read(column):
+    assert score(f"video,prediction,{column}\ns1,fear,.8\ns2,fear,.4\n")["confidence"].tolist() == [0.8, 0.4]
