@@ -2,21 +2,49 @@ from collections.abc import Callable
 from typing import Any
 
 from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.mixins import ListModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.serializers import BaseSerializer, Serializer
 
 from annotation.access import StudyAPIView
-from annotation.models import Round
+from annotation.models import Role, Round
+from annotation.rounds.links import link_to_paste
 from annotation.rounds.progress import progress_of
-from annotation.rounds.serializers import NewRoundSerializer, RoundProgressSerializer, RoundSerializer
-from annotation.services.rounds import round_add_clips, round_close, round_create, round_delete, round_open
+from annotation.rounds.serializers import (
+    InvitationSerializer,
+    NewInvitationsSerializer,
+    NewRoundSerializer,
+    RecruitmentSerializer,
+    RoundChangeSerializer,
+    RoundProgressSerializer,
+    RoundSerializer,
+)
+from annotation.services.recruitment import invitation_revoke, invitations_create, recruitment_of, recruitment_update
+from annotation.services.rounds import (
+    round_add_clips,
+    round_close,
+    round_copy,
+    round_create,
+    round_delete,
+    round_open,
+    round_update,
+)
+
+
+def _arguments(serializer: type[Serializer[Any]], request: Request) -> dict[str, Any]:
+    """A service's keyword arguments, among which a protocol's settings stand singly."""
+    given = serializer(data=request.data)
+    given.is_valid(raise_exception=True)
+    arguments = dict(given.validated_data)
+    return dict(arguments.pop("protocol", {})) | arguments
 
 
 class RoundAPIView(StudyAPIView):
     queryset = Round.objects.none()  # tells the OpenAPI document the model
-    serializer_class = RoundSerializer
+    serializer_class: type[BaseSerializer[Any]] = RoundSerializer
     lookup_url_kwarg = "round_id"
 
     def get_queryset(self) -> QuerySet[Round]:
@@ -40,17 +68,19 @@ class RoundList(ListModelMixin, RoundAPIView):
 
     @extend_schema(request=NewRoundSerializer, responses={201: RoundSerializer})
     def post(self, request: Request, study_id: int) -> Response:
-        """Make a draft round."""
-        given = NewRoundSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        data = given.validated_data
-        round_ = round_create(self.study, name=data["name"], conditions=data["conditions"], **data["protocol"])
+        """Make a draft round. Labels and scales that the study lacks are added to it."""
+        round_ = round_create(self.study, **_arguments(NewRoundSerializer, request))
         return Response(self.get_serializer(round_).data, status=201)
 
 
 class RoundDetail(RoundAPIView):
     def get(self, request: Request, study_id: int, round_id: int) -> Response:
         return Response(self.get_serializer(self.get_object()).data)
+
+    @extend_schema(request=RoundChangeSerializer)
+    def patch(self, request: Request, study_id: int, round_id: int) -> Response:
+        """Change what is given. Once the round has judgements, only its name can change."""
+        return self.respond_after(lambda round_: round_update(round_, **_arguments(RoundChangeSerializer, request)))
 
     @extend_schema(parameters=[OpenApiParameter("name", description="To confirm, where it has judgements.")])
     def delete(self, request: Request, study_id: int, round_id: int) -> Response:
@@ -84,3 +114,53 @@ class RoundAddClips(RoundAPIView):
     def post(self, request: Request, study_id: int, round_id: int) -> Response:
         """Take in the clips that came after the round opened."""
         return self.respond_after(round_add_clips)
+
+
+class RoundCopy(RoundAPIView):
+    @extend_schema(request=None, responses={201: RoundSerializer})
+    def post(self, request: Request, study_id: int, round_id: int) -> Response:
+        """Make a draft with the same protocol and choice of clips."""
+        return Response(self.get_serializer(round_copy(self.get_object())).data, status=201)
+
+
+class RecruitingAPIView(RoundAPIView):
+    read_role = Role.EDITOR  # links and codes let their reader join and claim payment
+    pagination_class = None
+
+    def get_queryset(self) -> QuerySet[Round]:
+        return super().get_queryset().exclude(state=Round.State.IMPORTED)
+
+
+class RoundRecruitment(RecruitingAPIView):
+    serializer_class = RecruitmentSerializer
+
+    def get(self, request: Request, study_id: int, round_id: int) -> Response:
+        round_ = self.get_object()
+        return Response(self.get_serializer(recruitment_of(round_) | {"link": link_to_paste(request, round_)}).data)
+
+    def patch(self, request: Request, study_id: int, round_id: int) -> Response:
+        """Change what is given, at any time."""
+        recruitment_update(self.get_object(), **_arguments(RecruitmentSerializer, request))
+        return self.get(request, study_id, round_id)
+
+
+class InvitationList(RecruitingAPIView):
+    serializer_class = InvitationSerializer
+
+    @extend_schema(responses=InvitationSerializer(many=True))
+    def get(self, request: Request, study_id: int, round_id: int) -> Response:
+        invitations = self.get_object().invitations.select_related("coder").order_by("pk")
+        return Response(self.get_serializer(invitations, many=True).data)
+
+    @extend_schema(request=NewInvitationsSerializer, responses={201: InvitationSerializer(many=True)})
+    def post(self, request: Request, study_id: int, round_id: int) -> Response:
+        """Make a personal link for each name."""
+        made = invitations_create(self.get_object(), **_arguments(NewInvitationsSerializer, request))
+        return Response(self.get_serializer(made, many=True).data, status=201)
+
+
+class InvitationDetail(RecruitingAPIView):
+    def delete(self, request: Request, study_id: int, round_id: int, invitation_id: int) -> Response:
+        """Revoke the link. Judgements made with it stay."""
+        invitation_revoke(get_object_or_404(self.get_object().invitations, pk=invitation_id))
+        return Response(status=204)

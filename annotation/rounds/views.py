@@ -1,17 +1,22 @@
 from collections.abc import Callable
+from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
+from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.access import study_view
 from annotation.models import Role, Round, Study
-from annotation.rounds.forms import RoundForm
-from annotation.rounds.links import coding_link
+from annotation.recruitment import SERVICES
+from annotation.rounds.forms import InvitationsForm, RecruitmentForm
+from annotation.rounds.links import invitation_link, link_to_paste
 from annotation.rounds.progress import progress_of, rounds_with_counts
+from annotation.rounds.selection import playable_clips
 from annotation.services import rounds as services
+from annotation.services.recruitment import invitation_revoke, invitations_create, recruitment_of, recruitment_update
 from foundation.errors import InputError
 from foundation.forms import refusals_on
 
@@ -27,18 +32,9 @@ def round_list(request: HttpRequest, study: Study) -> HttpResponse:
     context = {
         "study": study,
         "rounds": rounds_with_counts(study).order_by("-pk"),
-        "has_videos": services.playable_clips(study).exists(),
+        "has_videos": playable_clips(study).exists(),
     }
     return render(request, "rounds/list.html", context)
-
-
-@study_view(read=Role.EDITOR)
-def round_new(request: HttpRequest, study: Study) -> HttpResponse:
-    form = RoundForm(study, request.POST or None)
-    if form.is_valid():
-        with refusals_on(form):
-            return redirect("round", study.pk, services.round_create(study, **form.cleaned_data).pk)
-    return render(request, "rounds/new.html", {"study": study, "form": form})
 
 
 @study_view()
@@ -47,12 +43,54 @@ def round_detail(request: HttpRequest, study: Study, round_id: int) -> HttpRespo
     context = {"study": study, "round": round_, "progress": progress_of(round_)}
     if request.headers.get("HX-Request"):
         return render(request, "rounds/progress.html", context)
-    context |= {
-        "link": coding_link(request, round_),
-        "is_public": bool(settings.PUBLIC_URL),
-        "left_out": services.clips_left_out(round_).count(),
-    }
+    if round_.state != Round.State.IMPORTED:
+        context |= {"left_out": len(services.clips_left_out(round_)), "fixed": round_.judgements.exists()}
+        if vars(request)["can_edit"]:
+            context |= _recruiting(request, round_)
     return render(request, "rounds/detail.html", context)
+
+
+@study_view(read=Role.EDITOR)
+def recruitment(request: HttpRequest, study: Study, round_id: int) -> HttpResponse:
+    round_ = own_round(study, round_id)
+    form = RecruitmentForm(request.POST or None, initial=recruitment_of(round_))
+    if form.is_valid():
+        with refusals_on(form):
+            recruitment_update(round_, **form.cleaned_data)
+            messages.success(request, "The recruitment settings are saved.")
+            return redirect("round", study.pk, round_id)
+    context = {"study": study, "round": round_, "form": form, "services": SERVICES}
+    return render(request, "rounds/recruitment.html", context)
+
+
+@study_view(read=Role.EDITOR)
+def invitations(request: HttpRequest, study: Study, round_id: int) -> HttpResponse:
+    round_ = own_round(study, round_id)
+    form = InvitationsForm(request.POST or None)
+    if form.is_valid():
+        with refusals_on(form):
+            invitations_create(round_, form.cleaned_data["names"])
+            return redirect("round-invitations", study.pk, round_id)
+    listed = round_.invitations.select_related("coder").order_by("pk")
+    rows = [(invitation, invitation_link(request, invitation)) for invitation in listed]
+    context = {"study": study, "round": round_, "form": form, "rows": rows, "is_public": bool(settings.PUBLIC_URL)}
+    return render(request, "rounds/invitations.html", context)
+
+
+@study_view()
+@require_POST
+def revoke(request: HttpRequest, study: Study, round_id: int, invitation_id: int) -> HttpResponse:
+    invitation_revoke(get_object_or_404(own_round(study, round_id).invitations, pk=invitation_id))
+    messages.success(request, "The invitation is revoked.")
+    return redirect("round-invitations", study.pk, round_id)
+
+
+@study_view()
+@require_POST
+def round_copy(request: HttpRequest, study: Study, round_id: int) -> HttpResponse:
+    copy = services.round_copy(own_round(study, round_id))
+    messages.success(request, "This is the copy: a draft with its own link.")
+    return redirect("round-edit", study.pk, copy.pk)
 
 
 @study_view()
@@ -81,3 +119,19 @@ def round_delete(request: HttpRequest, study: Study, round_id: int) -> HttpRespo
         return redirect("round", study.pk, round_id)
     messages.success(request, "The round is deleted.")
     return redirect("rounds", study.pk)
+
+
+def own_round(study: Study, round_id: int) -> Round:
+    return get_object_or_404(study.rounds.exclude(state=Round.State.IMPORTED), pk=round_id)
+
+
+def _recruiting(request: HttpRequest, round_: Round) -> dict[str, Any]:
+    """What only editors may see."""
+    recruitment = recruitment_of(round_)
+    return {
+        "link": link_to_paste(request, round_),
+        "is_public": bool(settings.PUBLIC_URL),
+        "recruitment": recruitment,
+        "service": SERVICES[recruitment["service"]],
+        "invited": round_.invitations.aggregate(all=Count("*"), used=Count("coder")),
+    }

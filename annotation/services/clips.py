@@ -3,9 +3,11 @@ from collections.abc import Iterable
 
 import pandas as pd
 from django.db import transaction
+from django.db.models import F
 
-from annotation.models import Clip, Study
+from annotation.models import Clip, Round, Study
 from annotation.names import clip_key
+from annotation.protocol import Protocol
 from annotation.selectors import CLIP_COLUMNS, VIDEO_COLUMNS
 from annotation.services.studies import study_touch
 from foundation.bulk import insert_frame, update_frame
@@ -57,6 +59,13 @@ def clip_delete(clip: Clip) -> None:
     study_touch(clip.study)
     if clip.judgements.exists():
         raise InputError(f"“{clip.name}” has judgements, which would be lost with it. Delete their rounds first.")
+    for name, protocol in clip.study.rounds.exclude(state=Round.State.IMPORTED).values_list("name", "protocol"):
+        if clip.name in Protocol.from_json(protocol).clips_set_aside:
+            raise InputError(
+                f"The round “{name}” uses “{clip.name}” for practice or as a known answer. "
+                "Take it out of that protocol, or delete the round, first."
+            )
+    clip.study.rounds.filter(pk__in=clip.coverage.values("round")).update(clip_count=F("clip_count") - 1)
     files = [clip.video, clip.silent_video, clip.poster]
     clip.delete()
     transaction.on_commit(lambda: discard(*files))

@@ -1,55 +1,104 @@
 from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from django.db import connection, transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 
-from annotation.models import Clip, Coverage, Round, Study
-from annotation.presets import PRESETS
+from annotation.models import Coverage, Round, Study
 from annotation.protocol import Protocol
-from annotation.services.studies import scheme_of, study_touch
-from foundation.bulk import insert_frame, read_frame
+from annotation.rounds.drafting import drafted, preset_of, scheme_changes, starting_settings
+from annotation.rounds.selection import Criterion, checked_selection, playable_clips, selected_ids
+from annotation.scheme import Scheme
+from annotation.services.studies import study_touch, study_update
+from foundation.bulk import insert_frame
 from foundation.errors import InputError
 
 MAX_NAME_LENGTH = 200
 
 
-def protocol_for(study: Study, **settings: Any) -> Protocol:
-    """The study's scheme under its preset's protocol, but for `settings`."""
-    return Protocol.for_scheme(scheme_of(study), PRESETS[study.preset].protocol | settings)
+def clips_left_out(round_: Round) -> set[int]:
+    """The ids of the clips that fit the round but are not in it: all until it opens, then those that came later."""
+    if round_.state == Round.State.IMPORTED:
+        return set()
+    clips = playable_clips(round_.study).exclude(name__in=Protocol.from_json(round_.protocol).clips_set_aside)
+    return selected_ids(clips.exclude(Exists(round_.coverage.filter(clip=OuterRef("pk")))), round_.conditions)
 
 
-def playable_clips(study: Study) -> QuerySet[Clip]:
-    return study.clips.exclude(video="")
-
-
-def clips_left_out(round_: Round) -> QuerySet[Clip]:
-    """The clips that fit the round but are not in it: all of them until it opens, then those that came later."""
-    clips = playable_clips(round_.study).exclude(Exists(round_.coverage.filter(clip=OuterRef("pk"))))
-    return clips.filter(condition__in=round_.conditions) if round_.conditions else clips
+def unused_name(study: Study, pattern: str, start: int = 1) -> str:
+    """`pattern` with the first number in place of its last `#` that gives a name that no round has."""
+    before, _, after = pattern.rpartition("#")
+    taken = set(study.rounds.values_list("name", flat=True))
+    return next(name for number in count(start) if (name := f"{before}{number}{after}") not in taken)
 
 
 @transaction.atomic
-def round_create(study: Study, *, name: str, conditions: Sequence[str] = (), **settings: Any) -> Round:
-    """A draft. `settings` are fields of `Protocol`, in their JSON form."""
-    study = Study.objects.select_for_update(no_key=True).get(pk=study.pk)  # its scheme must not change meanwhile
-    name = name.strip()
-    if not 0 < len(name) <= MAX_NAME_LENGTH:
-        raise InputError(f"A round's name must have 1 to {MAX_NAME_LENGTH} characters.")
-    if study.rounds.filter(name=name).exists():
-        raise InputError(f"This study already has a round called “{name}”. Choose another name.")
-    known = study.clips.filter(condition__in=conditions).values_list("condition", flat=True).distinct()
-    if unknown := set(conditions) - set(known):
-        raise InputError(f"No clip has the condition “{min(unknown)}”. Spell it as the clip table does.")
-    protocol = protocol_for(study, **settings)
-    return study.rounds.create(name=name, conditions=sorted(set(conditions)), protocol=protocol.to_json())
+def round_create(
+    study: Study, *, name: str, preset: str = "", selection: Sequence[Criterion] = (), **settings: Any
+) -> Round:
+    """A draft. `settings` are fields of `Protocol`, in their JSON form. The study gains the labels that it lacks."""
+    _lock_study(study)
+    round_ = Round(study=study, invitation_only=preset_of(study, preset).invitation_only)
+    round_.name, round_.conditions = _checked_name(round_, name), checked_selection(study, selection)
+    protocol, scheme = drafted(study, starting_settings(study, preset) | settings)
+    _widen_scheme(study, scheme)
+    round_.protocol = protocol.to_json()
+    round_.save()
+    return round_
+
+
+@transaction.atomic
+def round_update(
+    round_: Round,
+    *,
+    name: str | None = None,
+    selection: Sequence[Criterion] | None = None,
+    restart_coders: bool = False,
+    **settings: Any,
+) -> None:
+    """Change what is given. Once there are judgements, only the name can change."""
+    study = round_.study
+    _lock_study(study)
+    round_lock(round_)
+    protocol, scheme = drafted(study, round_.protocol | settings)
+    selection = round_.conditions if selection is None else checked_selection(study, selection)
+    if (protocol, selection) != (Protocol.from_json(round_.protocol), round_.conditions):
+        _return_to_start(round_, restart_coders)
+        Round.objects.filter(pk=round_.pk).update(protocol={})  # so that its own old scales do not block new ranges
+        _widen_scheme(study, scheme)
+        round_.protocol, round_.conditions = protocol.to_json(), selection
+        if round_.state != Round.State.DRAFT and not _take_in_clips(round_):
+            raise InputError("That would leave this round with no clip. Choose other clips.")
+    if name is not None and name.strip() != round_.name:
+        round_.name = _checked_name(round_, name)
+        if round_.judgements.exists():
+            study_touch(study)  # the judgement table names rounds
+    round_.save(update_fields=["name", "protocol", "conditions"])
+
+
+@transaction.atomic
+def round_copy(round_: Round, *, name: str = "", **changes: Any) -> Round:
+    """A draft with its own link. Codes and invitations stay behind: they belong to one study at the service."""
+    study = round_.study
+    _lock_study(study)
+    round_lock(round_)
+    copy = study.rounds.create(
+        name=unused_name(study, f"{round_.name[: MAX_NAME_LENGTH - 20]} (copy #)"),
+        protocol=round_.protocol,
+        conditions=round_.conditions,
+        max_coders=round_.max_coders,
+        invitation_only=round_.invitation_only,
+    )
+    round_update(copy, name=None if name in ("", round_.name) else name, **changes)
+    return copy
 
 
 @transaction.atomic
 def round_open(round_: Round) -> None:
     """A draft takes in its clips now. A closed round carries on with the ones that it had."""
-    _lock(round_)
+    round_lock(round_)
     if round_.state == Round.State.DRAFT:
         _take_in_clips(round_)
     if not round_.coverage.exists():
@@ -77,7 +126,7 @@ def round_add_clips(round_: Round) -> int:
 def round_delete(round_: Round, *, confirmed_name: str = "") -> None:
     """Its coders and their judgements go with it. Where there are judgements, its name must be typed."""
     study_touch(round_.study)
-    _lock(round_)
+    round_lock(round_)
     if round_.state == Round.State.OPEN:
         raise InputError("This round is open. Close it first.")
     if confirmed_name.strip() != round_.name and round_.judgements.exists():
@@ -85,20 +134,59 @@ def round_delete(round_: Round, *, confirmed_name: str = "") -> None:
     round_.delete()
 
 
-def _lock(round_: Round) -> None:
+def _checked_name(round_: Round, name: str) -> str:
+    name = name.strip()
+    if not 0 < len(name) <= MAX_NAME_LENGTH:
+        raise InputError(f"A round's name must have 1 to {MAX_NAME_LENGTH} characters.")
+    if round_.study.rounds.filter(name=name).exists():
+        raise InputError(f"This study already has a round called “{name}”. Choose another name.")
+    return name
+
+
+def _widen_scheme(study: Study, scheme: Scheme) -> None:
+    if scheme_changes(study, scheme):
+        study_update(study, name=study.name, description=study.description, scheme=scheme)
+
+
+def _return_to_start(round_: Round, restart_coders: bool) -> None:
+    """Remove the round's coders and clips, since those coders' pages and consent belong to the old protocol.
+
+    An answer is stored under its coder's lock, so it either came before the check or finds its coder gone.
+    """
+    coders = round_.coders.select_for_update().order_by("pk").values_list("pk")
+    list(coders.all())
+    # This stronger lock keeps newcomers out. Taken before the coders', it would deadlock with an answer under way.
+    Round.objects.select_for_update().get(pk=round_.pk)
+    joined = len(coders.all())
+    if round_.judgements.exists():
+        raise InputError("This round has judgements, so its protocol and clips are fixed. Copy it to change them.")
+    if joined and not restart_coders:
+        who = "1 coder has" if joined == 1 else f"{joined:,} coders have"
+        raise InputError(f"{who} joined under the present protocol. To change it, confirm that they start again.")
+    round_.invitations.update(coder=None)
+    round_.coders.all().delete()
+    round_.coverage.all().delete()
+
+
+def _lock_study(study: Study) -> None:
+    """Its scheme and clips then stay as they are until the transaction ends."""
+    study.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))
+
+
+def round_lock(round_: Round) -> None:
     round_.refresh_from_db(from_queryset=Round.objects.select_for_update(no_key=True))
     if round_.state == Round.State.IMPORTED:
         raise InputError("This round was imported: coders cannot join it, and it is deleted on the Judgements page.")
 
 
 def _lock_once_opened(round_: Round) -> None:
-    _lock(round_)
+    round_lock(round_)
     if round_.state == Round.State.DRAFT:
         raise InputError("This round is still a draft. Open it first.")
 
 
 def _take_in_clips(round_: Round) -> int:
-    clips = read_frame(clips_left_out(round_).values_list("id"), ["clip_id"])
+    clips = pd.DataFrame({"clip_id": sorted(clips_left_out(round_))})
     clips["lot"] = np.random.default_rng().random(len(clips))
     insert_frame(Coverage, clips, round=round_, quota=round_.protocol["quota"], lot=0)
     if connection.vendor == "postgresql":

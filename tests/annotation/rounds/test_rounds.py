@@ -4,7 +4,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from annotation.models import Clip, Role, Round
-from annotation.rounds.progress import Progress, progress_of
+from annotation.rounds.progress import Bar, Progress, progress_of
 from annotation.services.rounds import round_add_clips, round_close, round_create, round_delete, round_open
 from foundation.errors import InputError
 from tests.coder_client import CoderClient, event
@@ -27,7 +27,7 @@ def running(study, clips):
 
 
 def test_a_round_takes_its_conditions_clips_that_have_video_when_it_opens(study, clips):
-    round_ = round_create(study, name="Main", conditions=["posed"])
+    round_ = round_create(study, name="Main", selection=[{"column": "condition", "values": ["posed"]}])
     add_clip(study, "d", "posed")
     round_open(round_)
     assert sorted(round_.coverage.values_list("clip__name", flat=True)) == ["a", "d"]
@@ -51,7 +51,7 @@ def test_what_cannot_work_is_refused(study):
         (lambda: round_close(draft), "still a draft"),
         (lambda: round_open(imported), "imported"),
         (lambda: round_create(study, name=" Main "), "already has a round"),
-        (lambda: round_create(study, name="Next", conditions=["acted"]), "condition “acted”"),
+        (lambda: round_create(study, name="Next", selection=[{"column": "condition", "values": ["acted"]}]), "condition “acted”"),
     ]:
         with pytest.raises(InputError, match=message):
             attempt()
@@ -87,6 +87,9 @@ def test_progress_does_not_count_a_hold_as_a_judgement(running):
         coders_active=1,
         coders_finished=0,
         playback_failures=0,
+        coverage=[Bar(0, 0, 1), Bar(1, 1, 1)],
+        per_minute=None,
+        expected_finish=None,
     )
 
 
@@ -124,9 +127,10 @@ def test_a_researcher_opens_a_round_in_the_browser(researcher, study, clips):
     researcher.goto(reverse("rounds", args=[study.pk]))
     researcher.get_by_role("link", name="New round").click()
     assert not Axe().run(researcher).violations_count
+    researcher.get_by_label("Clips", exact=True).select_option("condition")
     researcher.get_by_label("spontaneous").check()
     researcher.get_by_label("Judgements a clip").fill("3")
-    researcher.get_by_label("Consent").fill("Two\nlines")
+    researcher.get_by_label("Consent", exact=True).fill("Two\nlines")
     researcher.get_by_role("button", name="Make the round").click()
     researcher.get_by_role("button", name="Open the round").click()
     expect(researcher.get_by_text("of 3 wanted")).to_be_visible()
