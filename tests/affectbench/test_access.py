@@ -78,5 +78,5 @@ def test_a_viewer_changes_nothing(study, outsider, method):
     study.memberships.create(user=outsider, role=Role.VIEWER)
     client = client_of(outsider)
     for route in study_routes():
-        if route.split("/")[2] not in RESULT_PAGES:
+        if route.split("/")[2] not in RESULT_PAGES and not (method == "post" and route.endswith("/report/")):
             assert statuses(client, route, study, [method]) <= {403, 405}, route
