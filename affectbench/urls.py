@@ -8,6 +8,7 @@ urlpatterns = [
     path("api/schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("", include("foundation.accounts.urls")),
     path("", include("annotation.urls")),
+    path("", include("annotation.quality.urls")),
     path("", include("annotation.rounds.urls")),
     path("", include("annotation.coding.urls")),
     path("", include("evaluation.urls")),

@@ -1,6 +1,7 @@
 from contextlib import suppress
 
 from annotation.models import Study, Upload
+from annotation.quality.checks import quality_compute
 from annotation.services.imports import table_import
 from annotation.services.traces import UPLOAD_DROPPED, remains_remove
 from annotation.services.uploads import archive_unpack
@@ -17,6 +18,12 @@ def import_upload(progress: Progress, *, upload_id: int) -> str | None:
         upload = Upload.objects.select_related("study").get(pk=upload_id)
         return IMPORTERS.get(Upload.Kind(upload.kind), table_import)(upload, progress)
     return None
+
+
+@job_task("annotation.check_coders")
+def check_coders(progress: Progress, *, study_id: int) -> None:
+    if study := Study.objects.filter(pk=study_id).first():
+        quality_compute(study)
 
 
 @job_task("annotation.refuse_dropped_upload")

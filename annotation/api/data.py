@@ -11,9 +11,9 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.access import StudyAPIView
+from annotation.access import StudyAPIView, acting_user
 from annotation.exports import TIMING_COLUMNS, export_download
-from annotation.models import Coder, Judgement, Upload
+from annotation.models import Judgement, Upload
 from annotation.selectors import ANSWER_COLUMNS
 from annotation.services.judgements import import_delete
 from annotation.services.uploads import clip_files_upload, jobs_dismiss, upload_create
@@ -108,22 +108,6 @@ class JudgementList(StudyAPIView, generics.ListAPIView[Judgement]):
         return judgements.annotate(excluded=Q(coder__excluded_at__isnull=False))
 
 
-class CoderSerializer(serializers.ModelSerializer[Coder]):
-    attributes = serializers.DictField(child=serializers.CharField())
-
-    class Meta:
-        model = Coder
-        fields = ["id", "name", "round", "attributes", "answered", "excluded_at"]
-
-
-class CoderList(StudyAPIView, generics.ListAPIView[Coder]):
-    queryset = Coder.objects.none()
-    serializer_class = CoderSerializer
-
-    def get_queryset(self) -> QuerySet[Coder]:
-        return self.study.coders.all()
-
-
 class ImportDetail(StudyAPIView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, study_id: int, round_id: int) -> Response:
@@ -137,4 +121,4 @@ class Export(StudyAPIView):
 
     @extend_schema(responses={(200, "text/csv"): str})
     def get(self, request: Request, study_id: int, table: str) -> HttpResponseBase:
-        return export_download(self.study, table)
+        return export_download(self.study, table, by=acting_user(request))

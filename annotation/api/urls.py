@@ -11,7 +11,6 @@ study_endpoints = [
     path("clips/", clips.ClipList.as_view()),
     path("clips/<int:clip_id>/", clips.ClipDetail.as_view()),
     path("clips/<int:clip_id>/video.mp4", clips.ClipVideo.as_view()),
-    path("coders/", data.CoderList.as_view()),
     path("judgements/", data.JudgementList.as_view()),
     path("judgements/imports/<int:round_id>/", data.ImportDetail.as_view()),
     path("jobs/", data.JobList.as_view()),

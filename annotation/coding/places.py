@@ -37,10 +37,11 @@ def coder_exclude(coder: Coder) -> bool:
     coder.excluded_at = timezone.now()
     coder.save(update_fields=["excluded_at"])
     if coder.round_id:
-        counted = coder.judgements.filter(round=coder.round_id, surplus=False).values_list("clip", flat=True)
+        # No query names the round, or SQLite would read all its judgements. A coder who joined one has no other.
+        counted = coder.judgements.filter(surplus=False).values_list("clip", flat=True)
         sql.free_places(coder.round_id, [*counted, *_end_holds(coder.round_id, [coder.pk])])
-        spare = Judgement.objects.filter(round=coder.round_id, clip__in=counted, surplus=True, coder__excluded_at=None)
-        _count_where_room(list(spare.order_by("clip", "pk")))
+        spare = Judgement.objects.filter(clip__in=counted, surplus=True, coder__excluded_at=None)
+        _count_where_room([one for one in spare.order_by("clip", "pk") if one.round_id == coder.round_id])
     return True
 
 
@@ -53,7 +54,7 @@ def coder_reinstate(coder: Coder) -> bool:
     coder.excluded_at = None
     coder.save(update_fields=["excluded_at"])
     if coder.round_id:
-        _count_where_room(list(coder.judgements.filter(round=coder.round_id).order_by("clip")))
+        _count_where_room(list(coder.judgements.order_by("clip")))
     return True
 
 

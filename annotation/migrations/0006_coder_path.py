@@ -16,13 +16,12 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="CoderQuality",
             fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
                     "coder",
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
                         related_name="quality",
-                        serialize=False,
                         to="annotation.coder",
                     ),
                 ),

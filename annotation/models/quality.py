@@ -16,7 +16,7 @@ class QualityCheck(models.Model):
 class CoderQuality(models.Model):
     """One coder's figures, stored so that a list can sort by them without reading any judgement."""
 
-    coder = models.OneToOneField(Coder, models.CASCADE, primary_key=True, related_name="quality")
+    coder = models.OneToOneField(Coder, models.CASCADE, related_name="quality")
     judged = models.PositiveIntegerField(help_text="The judgements behind these figures, surplus ones included.")
     known_answered = models.PositiveIntegerField(help_text="Known-answer clips that they answered.")
     known_right = models.PositiveIntegerField()
@@ -32,3 +32,7 @@ class CoderQuality(models.Model):
     commonest_share = models.FloatField(null=True)
     flags = models.CharField(max_length=100, blank=True, help_text="Reasons to take a closer look, space-separated.")
     flag_count = models.PositiveSmallIntegerField()
+
+    @property
+    def flag_names(self) -> list[str]:
+        return self.flags.split()

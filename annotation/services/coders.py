@@ -1,11 +1,12 @@
 """Excluding, reinstating and erasing a coder."""
 
 import re
+from typing import cast
 
 from django.db import transaction
 
 from annotation.coding.places import coder_exclude, coder_reinstate
-from annotation.models import Coder, LogEntry, Round
+from annotation.models import Coder, Invitation, LogEntry, Round
 from annotation.services import traces
 from annotation.services.log import log
 from annotation.services.studies import study_touch
@@ -25,7 +26,7 @@ def coder_set_excluded(coder: Coder, *, excluded: bool, by: User, reason: str) -
         raise InputError("Give a reason. It goes into the study's log.")
     if not (coder_exclude if excluded else coder_reinstate)(coder):
         return
-    if coder.round_id:
+    if coder.round_id:  # the log knows them by their pseudonym alone
         reason = _names(coder).sub(coder.name, reason)
     action = LogEntry.Action.EXCLUDED if excluded else LogEntry.Action.REINSTATED
     log(coder.study, by, action, coder.name, reason=reason, coder=coder)
@@ -50,7 +51,7 @@ def coder_erase(coder: Coder, *, by: User | None = None, reason: str = "") -> No
         if not round_.judgements.exists():  # it is named after its file, which may be named after the coder
             round_.delete()
     for _, derived in coder_erased.send(Coder, study=study):
-        files += derived
+        files += cast(list[str], derived)
     action = LogEntry.Action.ERASED if by else LogEntry.Action.WITHDREW
     log(study, by, action, detail, reason=names.sub("[the coder]", reason))
     traces.remains_schedule(files)
@@ -64,5 +65,6 @@ def _checked(reason: str) -> str:
 
 def _names(coder: Coder) -> re.Pattern[str]:
     """Finds whatever the coder goes by, as a whole word."""
-    names = sorted(filter(None, [coder.name]), key=len, reverse=True)
+    invited = Invitation.objects.filter(coder=coder).values_list("name", flat=True)
+    names = sorted(filter(None, [coder.name, coder.participant_id, *invited]), key=len, reverse=True)
     return re.compile(rf"(?<![^\W_])(?:{'|'.join(map(re.escape, names))})(?![^\W_])", re.IGNORECASE)

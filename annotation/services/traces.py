@@ -4,6 +4,7 @@ import re
 from datetime import timedelta
 
 from django.db import connection, transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from annotation.coding.places import HOLD
@@ -44,7 +45,7 @@ def mentions_remove(coder: Coder, names: re.Pattern[str]) -> None:
     for job in jobs:
         if names.search(job.title):
             Job.objects.filter(pk=job.pk).update(title="Importing a table")
-    coder.log.update(detail=ERASED, reason="")
+    study.log.filter(Q(coder=coder) | Q(detail=coder.name)).update(detail=ERASED, reason="")
     for entry in study.log.exclude(reason=""):
         if names.search(entry.reason):
             study.log.filter(pk=entry.pk).update(reason=names.sub(f"[{ERASED}]", entry.reason))

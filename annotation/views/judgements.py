@@ -1,19 +1,16 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation.access import study_view
+from annotation.access import acting_user, study_view
 from annotation.exports import export_download
 from annotation.models import Round, Study, Upload
 from annotation.services.judgements import import_delete
 from annotation.services.uploads import upload_create
 from foundation.uploads import named_files, refuses_as_json
-
-PAGE_SIZE = 50
 
 
 @study_view()
@@ -22,9 +19,7 @@ def judgement_overview(request: HttpRequest, study: Study) -> HttpResponse:
         "study": study,
         "total": study.coders.aggregate(total=Sum("answered", default=0))["total"],
         "imports": study.rounds.filter(state=Round.State.IMPORTED).order_by("id"),
-        "page": Paginator(study.coders.select_related("round").order_by("name"), PAGE_SIZE).get_page(
-            request.GET.get("page")
-        ),
+        "coders": study.coders.count(),
     }
     return render(request, "judgements/overview.html", context)
 
@@ -50,4 +45,4 @@ def import_remove(request: HttpRequest, study: Study, round_id: int) -> HttpResp
 @require_safe
 @study_view()
 def export(request: HttpRequest, study: Study, table: str) -> HttpResponseBase:
-    return export_download(study, table)
+    return export_download(study, table, by=acting_user(request))

@@ -14,18 +14,6 @@ def add_clip(study, name, condition="", video="stored.mp4"):
     return Clip.objects.create(study=study, name=name, condition=condition, video=video, silent_video=video)
 
 
-@pytest.fixture
-def clips(study):
-    return [add_clip(study, "a", "posed"), add_clip(study, "b", "spontaneous"), add_clip(study, "c", "posed", "")]
-
-
-@pytest.fixture
-def running(study, clips):
-    round_ = round_create(study, name="Main", quota=1)
-    round_open(round_)
-    return round_
-
-
 def test_a_round_takes_its_conditions_clips_that_have_video_when_it_opens(study, clips):
     round_ = round_create(study, name="Main", selection=[{"column": "condition", "values": ["posed"]}])
     add_clip(study, "d", "posed")
@@ -51,7 +39,10 @@ def test_what_cannot_work_is_refused(study):
         (lambda: round_close(draft), "still a draft"),
         (lambda: round_open(imported), "imported"),
         (lambda: round_create(study, name=" Main "), "already has a round"),
-        (lambda: round_create(study, name="Next", selection=[{"column": "condition", "values": ["acted"]}]), "condition “acted”"),
+        (
+            lambda: round_create(study, name="Next", selection=[{"column": "condition", "values": ["acted"]}]),
+            "condition “acted”",
+        ),
     ]:
         with pytest.raises(InputError, match=message):
             attempt()

@@ -1,0 +1,120 @@
+import io
+import zipfile
+
+import pytest
+from django.conf import settings
+from django.db import connection
+
+from annotation.models import Coder, Invitation, Trial, Upload
+from annotation.rounds.progress import progress_of
+from annotation.selectors import inputs_version
+from annotation.services.coders import coder_erase, coder_set_excluded
+from annotation.services.uploads import upload_create
+from evaluation.services import reports
+from foundation.jobs import job_retry, run_pending
+from foundation.models import Job
+from tests.coder_client import CoderClient, event
+from tests.small_study import accuracy, add_judgements, fill, finished_report, import_table
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def holding(marker):
+    """The files of the data folder that hold it, packed or not."""
+
+    def contents(path):
+        if path.suffix == ".zip" and zipfile.is_zipfile(path):
+            yield from unpacked(path)
+        yield path.read_bytes()
+
+    def unpacked(file):
+        with zipfile.ZipFile(file) as archive:
+            for data in map(archive.read, archive.namelist()):
+                yield from unpacked(io.BytesIO(data)) if data.startswith(b"PK\3\4") else [data]
+
+    # Closing a file drops all of this process's locks on it, so no second connection may be open meanwhile.
+    files = (path for path in settings.HOME.rglob("*") if path.is_file())
+    return {path.name for path in files if any(marker.encode() in data for data in contents(path))}
+
+
+def send(study, kind, text, name="table.csv"):
+    return upload_create(study, kind, name, io.BytesIO(text.encode()))
+
+
+def test_no_byte_of_a_withdrawn_coder_stays_in_the_data_folder(study, owner, open_round):
+    round_ = open_round(2, quota=2, other_text="optional")
+    CoderClient(round_).judge_all()
+    leaver = CoderClient(round_)
+    leaver.sync(event("answer", leaver.view(), label=study.escape, other_text="zq7marker text"))
+    Coder.objects.filter(pk=leaver.row.pk).update(participant_id="zq7marker-id", attributes={"job": "zq7marker job"})
+    Invitation.objects.create(round=round_, name="zq7marker name", coder=leaver.row)
+    coder = leaver.row
+    for excluded in (True, False):
+        coder_set_excluded(coder, excluded=excluded, by=owner, reason="They told me zq7marker things")
+    finished_report(study)
+    failed = send(study, Upload.Kind.JUDGEMENTS, f"clip,coder,label\nc0,{coder.name},zq7marker\n")
+    run_pending()
+    send(study, Upload.Kind.CODERS, f"coder,job\n{coder.name},zq7marker\n", f"{coder.name}.csv")
+    version = inputs_version(study)
+    assert len(holding("zq7marker")) >= 2
+
+    coder_erase(coder)
+
+    assert holding("zq7marker") == holding(coder.name) == set()
+    assert inputs_version(study) != version
+    assert (study.reports.count(), Invitation.objects.count(), Trial.objects.filter(coder=coder.pk).count()) == (
+        0,
+        0,
+        0,
+    )
+    assert list(round_.coverage.values_list("taken", flat=True)) == [1, 1]
+    assert leaver.post().status_code == 401
+    assert list(study.log.order_by("id").values_list("action", flat=True)) == ["excluded", "reinstated", "withdrew"]
+    job_retry(failed)
+    run_pending()
+    failed.refresh_from_db()
+    assert (failed.state, "Upload it again" in failed.outcome) == (Job.State.FAILED, True)
+    CoderClient(round_).judge_all()
+    assert progress_of(round_).clips_complete == 2
+
+
+def test_an_imported_coder_is_erased_from_a_crowded_database(api, study):
+    fill(study)
+    names = [f"{index * 7919 % 3000}-zq8" for index in range(3000)]
+    import_table(study, Upload.Kind.CODERS, "coder,note\n" + "".join(f"x{name},of x{name}\n" for name in names))
+    leavers = [f"x{name}" for name in names[::300]]
+    for name in leavers:
+        send(study, Upload.Kind.JUDGEMENTS, f"clip,coder,label\na,{name},fear\n", f"{name}.csv")
+    run_pending()
+    finished_report(study)
+    for coder in study.coders.filter(name__in=leavers):
+        response = api.post(f"/api/studies/{study.pk}/coders/{coder.pk}/erase/", {"reason": f"{coder.name} asked"})
+        assert response.status_code == 204
+    run_pending()
+    assert [name for name in leavers if holding(name)] == []
+    assert connection.vendor != "sqlite" or holding(f"x{names[1]}")
+    assert accuracy(study, "average coder") == 0.7
+
+
+def test_a_report_that_is_being_computed_is_not_kept(study, monkeypatch):
+    fill(study)
+    add_judgements(study, "clip,coder,label\na,zq9marker,fear\n")
+    evaluate = reports.evaluate
+
+    def erase_meanwhile(*inputs):
+        coder_erase(study.coders.get(name="zq9marker"))
+        return evaluate(*inputs)
+
+    monkeypatch.setattr(reports, "evaluate", erase_meanwhile)
+    reports.report_request(study)
+    run_pending()
+    assert (study.reports.count(), holding("zq9marker")) == (0, set())
+    assert not list((settings.MEDIA_ROOT / study.scope).glob("reports/*"))
+
+
+def test_erasing_twice_is_logged_once(study):
+    fill(study)
+    first, second = (study.coders.get(name="p") for _ in range(2))
+    coder_erase(first)
+    coder_erase(second)
+    assert (study.log.count(), study.coders.count()) == (1, 2)
