@@ -22,7 +22,7 @@ class RowsWidget(forms.Widget):
     def get_context(self, name: str, value: Any, attrs: Any) -> dict[str, Any]:
         *rows, empty = (
             self.row_form(initial=row, prefix=name, auto_id=False, use_required_attribute=False)
-            for row in [*(value or ()), {}]
+            for row in [*(value or ()), None]
         )
         return {"name": name, "noun": self.noun, "rows": rows, "empty": empty}
 
