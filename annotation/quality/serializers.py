@@ -31,7 +31,18 @@ class CoderSerializer(serializers.ModelSerializer[Coder]):
 
     class Meta:
         model = Coder
-        fields = ["id", "name", "round", "attributes", "answered", "failures", "finished_at", "excluded_at", "quality"]
+        fields = [
+            "id",
+            "name",
+            "round",
+            "attributes",
+            "answered",
+            "failures",
+            "finished_at",
+            "excluded_at",
+            "withdrawn_at",
+            "quality",
+        ]
 
 
 class ReasonSerializer(serializers.Serializer[Any]):

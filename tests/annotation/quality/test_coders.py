@@ -115,6 +115,8 @@ def test_participant_ids_are_in_the_payment_list_alone(api, web, study, open_rou
     link = act(api, paid.row, "resume-link").json()["link"]
     assert f"{round_.code}/?resume=" in link
     assert paid.row.resume_digest
+    assert "?resume=" in web.post(f"{base}/coders/{paid.row.pk}/resume-link/").text
+    assert act(api, invited.row, "resume-link").status_code == 400
 
 
 @pytest.mark.parametrize(("role", "payments"), [(Role.VIEWER, 403), (Role.EDITOR, 200)])

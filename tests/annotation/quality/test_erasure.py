@@ -5,6 +5,7 @@ import pytest
 from django.conf import settings
 from django.db import connection
 
+from annotation.coding.joining import coder_withdraw
 from annotation.models import Coder, Invitation, Trial, Upload
 from annotation.rounds.progress import progress_of
 from annotation.selectors import inputs_version
@@ -58,7 +59,7 @@ def test_no_byte_of_a_withdrawn_coder_stays_in_the_data_folder(study, owner, ope
     version = inputs_version(study)
     assert len(holding("zq7marker")) >= 2
 
-    coder_erase(coder)
+    coder_withdraw(leaver.token)
 
     assert holding("zq7marker") == holding(coder.name) == set()
     assert inputs_version(study) != version
