@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.access import study_view
+from annotation.coding.page import preview_response
 from annotation.models import Role, Round, Study
 from annotation.names import clip_key
 from annotation.presets import PRESETS
@@ -58,8 +59,6 @@ def round_edit(request: HttpRequest, study: Study, round_id: int) -> HttpRespons
 @require_POST
 def preview(request: HttpRequest, study: Study) -> HttpResponse:
     """The coder's page for what is typed so far, or why there can be none."""
-    from annotation.coding.page import preview_response
-
     form = ProtocolForm(request.POST, starting_settings(study))
     try:
         if not form.is_valid():

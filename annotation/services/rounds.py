@@ -152,12 +152,9 @@ def _return_to_start(round_: Round, restart_coders: bool) -> None:
     """Remove the round's coders and clips, since those coders' pages and consent belong to the old protocol.
 
     An answer is stored under its coder's lock, so it either came before the check or finds its coder gone.
+    Newcomers wait for the round's lock, which the caller holds.
     """
-    coders = round_.coders.select_for_update().order_by("pk").values_list("pk")
-    list(coders.all())
-    # This stronger lock keeps newcomers out. Taken before the coders', it would deadlock with an answer under way.
-    Round.objects.select_for_update().get(pk=round_.pk)
-    joined = len(coders.all())
+    joined = len(round_.coders.select_for_update().order_by("pk").values_list("pk"))
     if round_.judgements.exists():
         raise InputError("This round has judgements, so its protocol and clips are fixed. Copy it to change them.")
     if joined and not restart_coders:

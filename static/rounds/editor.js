@@ -33,19 +33,28 @@ function load(page) {
   frame.addEventListener("load", () => {
     frames.querySelector("iframe:not([inert])")?.remove();
     frame.inert = false;
+    adoptMenu();
     showScreen();
   });
   frames.append(frame);
   fit();
 }
 
+const innerMenu = () => frames.querySelector("iframe:not([inert])")?.contentDocument.getElementById("screen-menu");
+
+/** The page's own menu shrinks with it, so one of ours stands in for it. */
+function adoptMenu() {
+  const menu = innerMenu();
+  menu.hidden = true;
+  screens.replaceChildren(...Array.from(menu.options, ({ text, value }) => new Option(text, value)));
+  menu.getRootNode().addEventListener("click", () => (wanted = screens.value = menu.value));
+}
+
 function showScreen() {
-  const page = frames.querySelector("iframe:not([inert])")?.contentDocument;
-  if (!page) return;
-  const sections = [...page.querySelectorAll("main > section")];
-  screens.replaceChildren(...sections.map((section) => new Option(section.querySelector("h1").textContent, section.id)));
-  screens.value = page.getElementById(wanted) ? wanted : "trial";
-  for (const section of sections) section.hidden = section.id !== screens.value;
+  const menu = innerMenu();
+  if (!menu) return;
+  menu.value = screens.value = [...menu.options].some(({ value }) => value === wanted) ? wanted : "trial";
+  menu.dispatchEvent(new Event("change"));
 }
 
 function fit() {

@@ -34,7 +34,8 @@ def test_the_preview_follows_typing_keeps_the_focus_and_stores_nothing(editor, s
     expect(preview(editor).get_by_text("Ich <b>willige</b>")).to_be_visible()
     editor.keyboard.type(" ein")
     expect(preview(editor).get_by_text("</b> ein")).to_be_visible()
-    preview(editor).get_by_role("button", name="I agree").click()
+    preview(editor).get_by_role("button", name="I agree").press("Enter")
+    expect(editor.get_by_label("Screen", exact=True)).to_have_value("instructions")
 
     unfold(editor, "Labels")
     row = add_row(editor, "label")
@@ -43,7 +44,7 @@ def test_the_preview_follows_typing_keeps_the_focus_and_stores_nothing(editor, s
     row.get_by_label("Stored as").fill("awe")
     expect(preview(editor).get_by_text("awe")).to_be_visible()
     expect(editor.locator("#added")).to_contain_text("“awe”")
-    editor.get_by_label("Device").select_option("phone")
+    editor.get_by_label("Device", exact=True).select_option("phone")
     assert preview(editor).locator("html").evaluate("() => innerWidth") == 360
     editor.get_by_label("Screen", exact=True).select_option("done")
     expect(preview(editor).get_by_text("all your answers are saved")).to_be_visible()
