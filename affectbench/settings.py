@@ -131,6 +131,10 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enums",
+        "annotation.coding.openapi.add_coder_endpoints",
+    ],
 }
 
 REDIS_URL = env.str("REDIS_URL", "")

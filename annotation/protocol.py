@@ -104,6 +104,10 @@ class Protocol:
         return [label.name for label in self.labels]
 
     @property
+    def page_words(self) -> dict[str, str]:
+        return PAGE_WORDS | self.words
+
+    @property
     def clips_set_aside(self) -> list[str]:
         """The names of the practice and known-answer clips. Each needs a video, and the round must not take it in."""
         return [part.clip for part in self.practice] + [part.clip for part in self.known_answers]

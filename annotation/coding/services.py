@@ -1,20 +1,16 @@
-"""All that a coder can do: join a round, exchange events for trials, and fetch a trial's video."""
+"""What a coder does during the trials: exchange events for trials, and fetch a trial's video."""
 
-import random
-import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-
-from django.utils import timezone
 
 from annotation.coding import sql
 from annotation.coding.desk import Desk
 from annotation.coding.events import Event, EventError
 from annotation.coding.places import holds_expire
+from annotation.coding.seats import seat_retake
 from annotation.models import Coder, Round, Trial
-from annotation.protocol import Protocol
 from foundation.errors import InputError
-from foundation.secrets import digest, new_secret
+from foundation.secrets import digest
 
 
 class UnknownCoderError(Exception):
@@ -25,34 +21,22 @@ class UnknownCoderError(Exception):
 class Status:
     """All that a coder's browser learns. It names no clip."""
 
-    state: str  # coding, wait, done, closed or stopped
+    state: str  # coding, wait, done, full, closed or stopped
     answered: int
     total: int  # at most
     trials: list[dict[str, int]]
     viewing: str | None  # granted, spent or gone, in reply to a `view` event
     label_order: list[str]
+    steps_done: list[str]
+    hand_back: dict[str, str] | None  # the code and the address, once no more clips will come
 
 
-def coder_join(round_: Round, *, consent: str) -> str:
-    """Store a new coder with the consent text that they agreed to, and return their token."""
-    if round_.state != Round.State.OPEN:
-        raise InputError("This study is not open.")
-    protocol = Protocol.from_json(round_.protocol)
-    if consent != protocol.consent:
-        raise InputError("The consent text has changed. Reload the page and read it again.")
-    holds_expire(round_.pk)
-    token, now = new_secret(), timezone.now()
-    Coder.objects.create(
-        study_id=round_.study_id,
-        round=round_,
-        name=f"coder-{secrets.token_hex(5)}",
-        token_digest=digest(token),
-        consent_text=consent,
-        consented_at=now,
-        seen_at=now,
-        label_order=_shuffled_labels(protocol) if protocol.shuffle_labels else [],
-    )
-    return token
+def coder_with(token: str, *, lock: bool = False) -> Coder:
+    coders = Coder.objects.select_for_update(no_key=True) if lock else Coder.objects.all()
+    coder = coders.filter(token_digest=digest(token)).first()
+    if coder is None:
+        raise UnknownCoderError
+    return coder
 
 
 def coder_sync(token: str, events: Sequence[Event] = ()) -> Status:
@@ -81,6 +65,8 @@ def _exchange(token: str, events: Sequence[Event]) -> tuple[Desk, Status]:
     coder = sql.lock_coder(digest(token))
     if coder is None:
         raise UnknownCoderError
+    if coder.lapsed and not coder.excluded:
+        coder.lapsed = not seat_retake(coder.round_id, coder.id)
     desk = Desk(coder)
     for index, event in enumerate(events):
         try:
@@ -94,10 +80,12 @@ def _exchange(token: str, events: Sequence[Event]) -> tuple[Desk, Status]:
         {"number": trial.number, "attempt": trial.failures, "viewed": trial.state == Trial.State.VIEWED}
         for trial in desk.held
     ]
-    return desk, Status(state, coder.answered, desk.total, trials, desk.viewing, coder.label_order)
+    answered, total = coder.answered + coder.known_answered, desk.total + len(coder.protocol.known_answers)
+    hand_back = _hand_back(coder, state)
+    return desk, Status(state, answered, total, trials, desk.viewing, coder.label_order, coder.steps_done, hand_back)
 
 
-def _shuffled_labels(protocol: Protocol) -> list[str]:
-    """The escape label stays last."""
-    names = random.sample(protocol.label_names, len(protocol.labels))
-    return sorted(names, key=lambda name: name == protocol.escape)
+def _hand_back(coder: sql.CoderRow, state: str) -> dict[str, str] | None:
+    if state in ("coding", "wait"):
+        return None
+    return coder.recruitment.hand_back(coder.participant_id, complete=state == "done" and coder.answered > 0)

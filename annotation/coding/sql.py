@@ -18,9 +18,11 @@ from django.utils import timezone
 
 from annotation.models.trials import TrialState
 from annotation.protocol import Protocol
+from annotation.protocol_parts import KnownAnswer
+from annotation.recruitment import Recruitment
 
 NO_QUOTA = 2**31 - 1
-TRIAL_COLUMNS = "id, clip_id, number, state, holding, ticket, viewings, failures, failure"
+TRIAL_COLUMNS = "id, clip_id, number, state, holding, ticket, viewings, failures, failure, right_label"
 
 _sqlite_queue = threading.Lock()
 
@@ -28,14 +30,21 @@ _sqlite_queue = threading.Lock()
 @dataclass(slots=True)
 class CoderRow:
     id: int
+    study_id: int
     round_id: int
     answered: int
+    known_answered: int
     dealt: int
     failures: int
     excluded: bool
+    lapsed: bool
+    finished: bool
+    participant_id: str
     round_state: str
     clip_count: int
     label_order: list[str]
+    steps_done: list[str]
+    recruitment: Recruitment
     protocol: Protocol
 
 
@@ -50,6 +59,7 @@ class TrialRow:
     viewings: int
     failures: int
     failure: str
+    right_label: str  # only of a known-answer trial
 
 
 @contextmanager
@@ -61,25 +71,27 @@ def turn() -> Iterator[None]:
 
 def lock_coder(token_digest: str) -> CoderRow | None:
     rows = _run(
-        f"""SELECT coder.id, round_id, answered, dealt, failures, excluded_at IS NOT NULL, state, clip_count,
-                   label_order, protocol
+        f"""SELECT coder.id, coder.study_id, round_id, answered, known_answered, dealt, failures,
+                   excluded_at IS NOT NULL OR withdrawn_at IS NOT NULL, lapsed, finished_at IS NOT NULL,
+                   participant_id, state, clip_count, label_order, steps_done, recruitment, protocol
             FROM annotation_coder coder JOIN annotation_round round ON round.id = round_id
             WHERE token_digest = %s {_on_postgresql("FOR NO KEY UPDATE OF coder")}""",
         [token_digest],
     )
     if not rows:
         return None
-    *plain, label_order, protocol = rows[0]
-    return CoderRow(*plain, json.loads(label_order), _protocol(protocol))  # type: ignore[call-arg]
+    *plain, label_order, steps_done, recruitment, protocol = rows[0]
+    parsed = json.loads(label_order), json.loads(steps_done), Recruitment(**json.loads(recruitment))
+    return CoderRow(*plain, *parsed, _protocol(protocol))  # type: ignore[call-arg]
 
 
 def save_coder(coder: CoderRow, state: str) -> None:
     """Also renews their holds. A finished coder stays so until they get more clips."""
-    now = _now()
+    now, counts = _now(), (coder.answered, coder.known_answered, coder.dealt, coder.failures)
     _run(
-        f"""UPDATE annotation_coder SET answered = %s, dealt = %s, failures = %s, seen_at = %s,
+        f"""UPDATE annotation_coder SET answered = %s, known_answered = %s, dealt = %s, failures = %s, seen_at = %s,
             finished_at = {"%s" if state == "coding" else "COALESCE(finished_at, %s)"} WHERE id = %s""",
-        [coder.answered, coder.dealt, coder.failures, now, now if state == "done" else None, coder.id],
+        [*counts, now, now if state == "done" else None, coder.id],
     )
 
 
@@ -101,6 +113,10 @@ def save_trial(trial: TrialRow) -> None:
     )
 
 
+def save_given_label(trial: TrialRow, label: str) -> None:
+    _run("UPDATE annotation_trial SET given_label = %s WHERE id = %s", [label, trial.id])
+
+
 def insert_judgement(coder: CoderRow, clip_id: int, fields: dict[str, Any]) -> None:
     row = fields | {"round_id": coder.round_id, "coder_id": coder.id, "clip_id": clip_id, "created_at": _now()}
     row["ratings"] = json.dumps(row["ratings"])
@@ -117,14 +133,25 @@ def deal(coder: CoderRow) -> TrialRow | None:
             RETURNING clip_id""",
         [random.random(), *parameters],
     )
-    if not taken:
-        return None
+    return _hold(coder, taken[0][0]) if taken else None
+
+
+def deal_known(coder: CoderRow, due: Sequence[KnownAnswer]) -> TrialRow | None:
+    """Hold the first of these that is new to the coder. It takes no place."""
+    clips = f"""SELECT id AS clip_id, name FROM annotation_clip
+                WHERE study_id = %s AND video <> '' AND name IN ({", ".join(["%s"] * len(due))})"""
+    statement = f"SELECT name, clip_id FROM ({clips}) known WHERE {_is_new(coder, 'known')}"
+    new = dict(_run(statement, [coder.study_id, *(known.clip for known in due), coder.id]))
+    return next((_hold(coder, new[known.clip], known.label) for known in due if known.clip in new), None)
+
+
+def _hold(coder: CoderRow, clip_id: int, right_label: str = "") -> TrialRow:
     rows = _run(
         f"""INSERT INTO annotation_trial
-                (coder_id, round_id, clip_id, number, state, holding, ticket, viewings, failures, failure)
-            VALUES (%s, %s, %s, %s, '{TrialState.UNSEEN}', TRUE, '', 0, 0, '')
+                (coder_id, round_id, clip_id, number, state, holding, ticket, viewings, failures, failure, right_label)
+            VALUES (%s, %s, %s, %s, '{TrialState.UNSEEN}', TRUE, '', 0, 0, '', %s)
             ON CONFLICT (coder_id, clip_id) DO UPDATE SET holding = TRUE RETURNING {TRIAL_COLUMNS}""",
-        [coder.id, coder.round_id, taken[0][0], coder.dealt + 1],
+        [coder.id, coder.round_id, clip_id, coder.dealt + 1, right_label],
     )
     trial = TrialRow(*rows[0])
     coder.dealt = max(coder.dealt, trial.number)
@@ -134,7 +161,9 @@ def deal(coder: CoderRow) -> TrialRow | None:
 def more_may_come(coder: CoderRow) -> bool:
     """Whether a clip that is new to the coder is merely held, or was locked a moment ago."""
     free, parameters = _free_clips(coder)
-    held = f"FROM annotation_trial hold WHERE round_id = %s AND holding AND {_is_new(coder, 'hold')}"
+    held = (
+        f"FROM annotation_trial hold WHERE round_id = %s AND holding AND right_label = '' AND {_is_new(coder, 'hold')}"
+    )
     statement = f"SELECT EXISTS (SELECT 1 {free}) OR EXISTS (SELECT 1 {held})"
     return bool(_run(statement, [*parameters, coder.round_id, coder.id])[0][0])
 

@@ -6,24 +6,22 @@ from functools import wraps
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation.coding.events import MAX_OTHER_TEXT_LENGTH, EventError, read_events
-from annotation.coding.services import UnknownCoderError, coder_join, coder_sync, trial_video
+from annotation.coding.check_clip import COUNTS, check_clip
+from annotation.coding.events import EventError, read_events
+from annotation.coding.joining import TooManyJoinsError, coder_join, coder_resume, coder_withdraw
+from annotation.coding.page import round_response
+from annotation.coding.services import UnknownCoderError, coder_sync, trial_video
+from annotation.coding.steps import practice_video, step_pass
 from annotation.models import Round
-from annotation.protocol import Protocol
 from foundation.errors import InputError
 from foundation.storage import file_response
 
 View = Callable[..., HttpResponseBase]
-MAX_SCALE_BUTTONS = 11  # a longer scale takes a typed number
-PAGE_SETTINGS = (
-    *("consent", "escape", "quota", "clips_per_coder", "break_every"),
-    *("sound", "fixation_ms", "early_answers", "play_once", "other_text"),
-)
 
 
 def coder_endpoint(view: View) -> View:
@@ -34,6 +32,10 @@ def coder_endpoint(view: View) -> View:
         except UnknownCoderError:
             reply = {"detail": "This coder is unknown. Follow the study's link again.", "unknown_coder": True}
             return JsonResponse(reply, status=401, headers={"WWW-Authenticate": "Bearer"})
+        except Http404:
+            return JsonResponse({"detail": "There is nothing for you at this address now."}, status=404)
+        except TooManyJoinsError as error:
+            return JsonResponse({"detail": str(error)}, status=429, headers={"Retry-After": "60"})
         except EventError as error:
             return JsonResponse({"detail": str(error), "event": error.index}, status=400)
         except InputError as error:
@@ -48,29 +50,38 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
     round_ = _round_with(code)
     if round_ is None:
         return render(request, "coding/unknown.html", status=404)
-    protocol = Protocol.from_json(round_.protocol)
-    scales = [
-        (scale, range(scale.low, scale.high + 1) if scale.high - scale.low < MAX_SCALE_BUTTONS else None)
-        for scale in protocol.scales
-    ]
-    settings = {name: getattr(protocol, name) for name in PAGE_SETTINGS}
-    context = {
-        "protocol": protocol,
-        "scales": scales,
-        "simulated": round_.study.simulated,
-        "max_text_length": MAX_OTHER_TEXT_LENGTH,
-        "settings": settings | {"code": code, "open": round_.state == Round.State.OPEN},
-    }
-    return render(request, "coding/page.html", context)
+    return round_response(request, round_)
 
 
 @coder_endpoint
 @require_POST
 def join(request: HttpRequest, code: str) -> HttpResponse:
-    round_ = _round_with(code)
-    if round_ is None:
-        return JsonResponse({"detail": "This link leads to no study."}, status=404)
-    return JsonResponse({"token": coder_join(round_, consent=_body(request).get("consent", ""))}, status=201)
+    round_, body = _round_or_404(code), _body(request)
+    token = coder_join(
+        round_, consent=body.get("consent", ""), token=body.get("token"), participant_id=body.get("participant_id")
+    )
+    return JsonResponse({"token": token}, status=201)
+
+
+@coder_endpoint
+@require_POST
+def resume(request: HttpRequest, code: str) -> HttpResponse:
+    round_, body = _round_or_404(code), _body(request)
+    return JsonResponse({"token": coder_resume(round_, secret=body.get("secret"), token=body.get("token"))})
+
+
+@coder_endpoint
+@require_POST
+def step(request: HttpRequest) -> HttpResponse:
+    body = _body(request)
+    return JsonResponse(step_pass(_token(request), body.get("step"), body))
+
+
+@coder_endpoint
+@require_POST
+def withdraw(request: HttpRequest) -> HttpResponse:
+    coder_withdraw(_token(request))
+    return JsonResponse({})
 
 
 @coder_endpoint
@@ -82,10 +93,27 @@ def sync(request: HttpRequest) -> HttpResponse:
 @coder_endpoint
 @require_safe
 def video(request: HttpRequest, number: int) -> HttpResponseBase:
-    name = trial_video(_token(request), number)
-    if not name:
-        return JsonResponse({"detail": "This trial has no video for you now."}, status=404)
-    return file_response(request, name, "video/mp4")
+    return file_response(request, trial_video(_token(request), number) or "", "video/mp4")
+
+
+@coder_endpoint
+@require_safe
+def practice(request: HttpRequest, number: int) -> HttpResponseBase:
+    return file_response(request, practice_video(_token(request), number) or "", "video/mp4")
+
+
+@coder_endpoint
+@require_safe
+def check(request: HttpRequest, squares: int, beeps: int) -> HttpResponse:
+    if squares not in COUNTS or beeps not in (0, *COUNTS):
+        raise Http404
+    return HttpResponse(check_clip(squares, beeps), content_type="video/mp4")
+
+
+def _round_or_404(code: str) -> Round:
+    if round_ := _round_with(code):
+        return round_
+    raise Http404
 
 
 def _round_with(code: str) -> Round | None:

@@ -1,6 +1,6 @@
 // The answer form. One step is current: digits choose in it, and a choice moves on to the next.
 
-import { byId, settings } from "./common.js";
+import { byId, say, settings } from "./common.js";
 import { digitOf, isPlainPress, keysFor } from "./keys.js";
 
 const form = byId("answers");
@@ -106,7 +106,7 @@ function submit({ timeStamp }) {
   const missing = shownSteps().find(isMissing);
   if (missing) {
     goTo(missing);
-    byId("problem").textContent = `Still to answer: ${missing.firstElementChild.textContent}`;
+    byId("problem").textContent = say("still_to_answer", { question: missing.firstElementChild.textContent });
     return;
   }
   const scales = steps.filter((step) => "scale" in step.dataset).map(({ dataset }) => dataset);

@@ -1,5 +1,8 @@
 export const settings = JSON.parse(document.getElementById("settings").textContent);
 export const byId = (id) => document.getElementById(id);
+/** The page's own words, in the round's language, with their {placeholders} filled. */
+export const say = (key, values = {}) => settings.words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
+export const tell = (id, text) => Object.assign(byId(id), { hidden: !text, textContent: text ?? "" });
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 export const once = (target, type, signal) =>
   new Promise((resolve) => target.addEventListener(type, resolve, { once: true, signal }));

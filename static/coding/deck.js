@@ -5,6 +5,17 @@ import { backOff, once, settings, sleep } from "./common.js";
 const DECODE_WAIT_MS = 1500; // iPhones decode nothing before play() is called
 const SILENCE_MS = 20_000;
 
+// The same two elements serve throughout, since iPhones allow playback element by element.
+const videos = [...document.querySelectorAll("#stage video")];
+
+/** Call inside a click or key press, so that later clips may start without one. */
+export function unlockVideos() {
+  for (const video of videos) {
+    video.play().catch(() => {});
+    video.pause();
+  }
+}
+
 class Clip {
   video = null;
   #address = null;
@@ -71,13 +82,12 @@ export class Deck {
   #clips = [];
   #current = null;
   #server;
-  // The same two elements serve throughout, since iPhones allow playback element by element.
-  #videos = [...document.querySelectorAll("video")];
 
   constructor(server) {
     this.#server = server;
-    for (const video of this.#videos) video.muted = !settings.sound;
+    for (const video of videos) video.muted = !settings.sound;
     server.addEventListener("status", () => this.#follow(server.trials));
+    this.#follow(server.trials);
   }
 
   /** The next clip, which stays until `finish` even if its hold expires: a late answer is still kept. */
@@ -88,14 +98,6 @@ export class Deck {
   finish(clip) {
     this.#current = null;
     this.#keep(this.#clips.filter((other) => other !== clip));
-  }
-
-  /** Call inside a click or key press, so that later clips may start without one. */
-  unlock() {
-    for (const video of this.#videos) {
-      video.play().catch(() => {});
-      video.pause();
-    }
   }
 
   #follow(trials) {
@@ -110,7 +112,7 @@ export class Deck {
   #keep(clips) {
     for (const clip of this.#clips) if (!clips.includes(clip)) clip.drop();
     this.#clips = clips;
-    for (const video of this.#videos) {
+    for (const video of videos) {
       if (!clips.some((clip) => clip.video === video)) clips.find((clip) => !clip.video)?.decodeIn(video);
     }
   }

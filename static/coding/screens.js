@@ -1,6 +1,6 @@
 // Which screen is up, and what the bar above it says.
 
-import { byId, once, settings } from "./common.js";
+import { byId, once, say, settings } from "./common.js";
 
 const QUIET_MS = 1000; // an answer that is saved sooner is never mentioned
 
@@ -11,7 +11,7 @@ export function show(id) {
 }
 
 /** Show a screen until its button, or Enter, is pressed. `onGesture` runs inside that event. */
-export async function pauseAt(id, onGesture) {
+export async function pauseAt(id, onGesture = null) {
   show(id);
   const button = byId(id).querySelector("[data-continue]");
   const over = new AbortController();
@@ -24,8 +24,8 @@ export async function pauseAt(id, onGesture) {
 
 export function showProgress(done, total, onTrial) {
   const isCeiling = settings.quota && !settings.clips_per_coder; // others may take the rest
-  const outOf = `of ${isCeiling ? "at most " : ""}${total}`;
-  byId("count").textContent = onTrial ? `Clip ${Math.min(done + 1, total)} ${outOf}` : `${done} answered`;
+  const place = say(isCeiling ? "count_at_most" : "count", { number: Math.min(done + 1, total), total });
+  byId("count").textContent = onTrial ? place : say("answered", { number: done });
   Object.assign(byId("progress"), { hidden: !onTrial, max: total, value: done });
 }
 
@@ -34,8 +34,8 @@ export function reportSaving(server) {
   let [offline, refusal, timer] = [false, "", null];
   const update = () => {
     const count = server.unsaved;
-    const unsaved = count && `${count} ${count === 1 ? "answer" : "answers"} not saved yet`;
-    sign.textContent = [unsaved, offline && "Reconnecting…"].filter(Boolean).join(" · ") || refusal;
+    const unsaved = count && say(count === 1 ? "unsaved_one" : "unsaved_many", { number: count });
+    sign.textContent = [unsaved, offline && say("reconnecting")].filter(Boolean).join(" · ") || refusal;
   };
   server.addEventListener("unsaved", ({ detail }) => {
     clearTimeout(timer);
@@ -45,6 +45,6 @@ export function reportSaving(server) {
       update();
     }
   });
-  server.addEventListener("refused", ({ detail }) => (refusal = `An answer was not stored. ${detail}`));
+  server.addEventListener("refused", ({ detail }) => (refusal = `${say("not_stored")} ${detail}`));
   addEventListener("beforeunload", (event) => server.unsaved && event.preventDefault());
 }

@@ -1,7 +1,7 @@
 // The line to the server. One request is out at a time; it carries all that waits, and is repeated until acknowledged.
 
-import { backOff, once, settings, sleep } from "./common.js";
-import { forgetCoder, outbox, saveToken, savedToken } from "./store.js";
+import { backOff, once, say, settings, sleep } from "./common.js";
+import { forgetCoder, outbox, proposedToken, saveToken, savedToken } from "./store.js";
 
 const TIMEOUT_MS = 15_000;
 const EVENTS_PER_REQUEST = 40;
@@ -17,14 +17,14 @@ async function post(path, body, headers = {}) {
   return { code: response.status, reply: await response.json() };
 }
 
-/** Returns what went wrong, if anything. */
-export async function join() {
+/** Join or resume. Returns what went wrong, if anything. */
+export async function enter(action, body) {
   try {
-    const { reply } = await post(`rounds/${settings.code}/join`, { consent: settings.consent });
+    const { reply } = await post(`rounds/${settings.code}/${action}`, { ...body, token: proposedToken() });
     if (!reply.token) return reply.detail;
     saveToken(reply.token);
   } catch {
-    return "The server cannot be reached. Check your connection, then try again.";
+    return say("unreachable");
   }
 }
 
@@ -35,6 +35,7 @@ export class Server extends EventTarget {
   #view = null;
   #due = false;
   #running = null;
+  #leaving = false;
 
   get unsaved() {
     return outbox.list().filter((event) => event.kind === "answer").length;
@@ -66,8 +67,38 @@ export class Server extends EventTarget {
     return (this.#running ??= this.#run());
   }
 
-  video(number, signal) {
-    return fetch(`/api/coding/trials/${number}/video`, { headers: this.#headers, credentials: "omit", signal });
+  video(number, signal, kind = "trials") {
+    return fetch(`/api/coding/${kind}/${number}/video`, { headers: this.#headers, credentials: "omit", signal });
+  }
+
+  /** Record a step before the trials, however many tries it takes. A refusal has a `detail`. */
+  async pass(step, body = {}) {
+    for (let tries = 1; ; tries++) {
+      const { code, reply } = await this.#post("step", { step, ...body });
+      const reached = code === 200 || code === 400;
+      this.dispatchEvent(new CustomEvent("unsaved", { detail: { offline: !reached } }));
+      if (reached) return reply;
+      await backOff(tries);
+    }
+  }
+
+  /** Resolves only if the server could not be reached. */
+  async withdraw() {
+    this.#leaving = true;
+    const { code } = await this.#post("withdraw", {});
+    if (code === 200) await this.#leave();
+  }
+
+  async #post(path, body) {
+    const { code, reply } = await post(path, body, this.#headers).catch(() => ({}));
+    if (code === 401 && reply.unknown_coder) await this.#leave();
+    return { code, reply };
+  }
+
+  async #leave() {
+    forgetCoder(this.#leaving ? "#withdrawn" : "");
+    location.reload();
+    await once(window, "pagehide");
   }
 
   async #run() {
@@ -88,12 +119,7 @@ export class Server extends EventTarget {
     const events = outbox.list().slice(0, EVENTS_PER_REQUEST);
     const view = this.#view;
     const body = { events: view ? [...events, view.event] : events };
-    const { code, reply } = await post("sync", body, this.#headers).catch(() => ({}));
-    if (code === 401 && reply.unknown_coder) {
-      forgetCoder();
-      location.reload();
-      await once(window, "pagehide");
-    }
+    const { code, reply } = await this.#post("sync", body);
     if (code === 400 && events[reply.event]) {
       outbox.remove(events[reply.event]);
       if (events[reply.event].kind === "answer") this.dispatchEvent(new CustomEvent("refused", reply));

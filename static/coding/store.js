@@ -3,10 +3,13 @@
 
 import { settings } from "./common.js";
 
-const PREFIX = `affectbench:${settings.code}:`;
+// Each participant id has entries of its own, so that people can follow each other at one computer.
+const PREFIX = `affectbench:${settings.code}${settings.identity && `/${settings.identity}`}:`;
 const inTab = { ...history.state };
+let forgotten = false;
 
 function put(name, value) {
+  if (forgotten) return true;
   try {
     localStorage.setItem(PREFIX + name, value);
     return true;
@@ -38,16 +41,30 @@ function everything() {
 }
 
 export const tokenInAddress = () => location.hash.match(/^#coder=([\w-]+)$/)?.[1];
-export const savedToken = () => tokenInAddress() ?? everything()[`${PREFIX}token`];
+export const savedToken = () =>
+  settings.joined ? settings.invitation : (tokenInAddress() ?? everything()[`${PREFIX}token`]);
 
-export function saveToken(token) {
-  if (!put("token", token)) history.replaceState(inTab, "", `#coder=${token}`);
+/** The token to join with. It is kept until the server confirms it, so a lost reply makes no second coder. */
+export function proposedToken() {
+  if (settings.invitation) return settings.invitation;
+  const digits = [...crypto.getRandomValues(new Uint8Array(24))].map((byte) => byte.toString(16).padStart(2, "0"));
+  const token = everything()[`${PREFIX}proposed`] ?? digits.join("");
+  put("proposed", token);
+  return token;
 }
 
-export function forgetCoder() {
+export function saveToken(token) {
+  if (settings.invitation) settings.joined = true; // their link is their token
+  else if (!put("token", token)) history.replaceState(inTab, "", `#coder=${token}`);
+  remove("proposed");
+}
+
+/** Nothing more is stored until the page is reloaded. */
+export function forgetCoder(hash = "") {
+  forgotten = true;
   outbox.list().forEach(outbox.remove);
   remove("token");
-  history.replaceState(inTab, "", location.pathname);
+  history.replaceState(inTab, "", location.pathname + (hash || location.search));
 }
 
 // An entry for each event, so that two tabs never overwrite each other's.

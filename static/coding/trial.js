@@ -2,6 +2,7 @@
 
 import * as answers from "./answers.js";
 import { byId, once, pageVisible, settings, sleep } from "./common.js";
+import { unlockVideos } from "./deck.js";
 import { isPlainPress, isReplayKey } from "./keys.js";
 import { Playback } from "./playback.js";
 
@@ -84,7 +85,7 @@ export class Trial {
   async #askForGesture() {
     this.#send({ kind: "unplayed" });
     this.#ticket = newTicket();
-    byId("play").addEventListener("click", () => this.deck.unlock(), { once: true });
+    byId("play").addEventListener("click", unlockVideos, { once: true });
     await press("play", "play");
   }
 
