@@ -19,11 +19,14 @@ def event(kind, trial, **fields):
     return {"kind": kind, "trial": trial, "ticket": "first", **(ANSWER if kind == "answer" else {}), **fields}
 
 
+def join(round_, **fields):
+    body = {"consent": round_.protocol["consent"], **fields}
+    return Client().post(reverse("coding-join", args=[round_.code]), body, "application/json")
+
+
 class CoderClient:
-    def __init__(self, round_):
-        consent = {"consent": round_.protocol["consent"]}
-        joined = Client().post(reverse("coding-join", args=[round_.code]), consent, "application/json")
-        self.token = joined.json()["token"]
+    def __init__(self, round_, **fields):
+        self.token = join(round_, **fields).json()["token"]
         self.client = Client(headers={"Authorization": f"Bearer {self.token}"}, enforce_csrf_checks=True)
         self.status = None
 
@@ -43,6 +46,9 @@ class CoderClient:
         assert response.status_code == 200, response.content
         self.status = response.json()
         return self.status
+
+    def step(self, step, **fields):
+        return self.client.post(reverse("coding-step"), {"step": step, **fields}, "application/json")
 
     def video(self, number, **headers):
         return self.client.get(reverse("coding-video", args=[number]), headers=headers)

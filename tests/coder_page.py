@@ -6,10 +6,29 @@ PATIENCE_MS = 20_000
 
 
 def begin(page, link):
-    """Follow a coding link, consent, and pass the instructions."""
+    """Follow a coding link, consent, and pass every step before the practice or the trials."""
     page.goto(link)
     page.get_by_role("button", name="I agree").click()
+    if page.locator("#questions").count():
+        carry_on(page, "questions")
     start(page)
+    if page.locator("#word_list").count():
+        carry_on(page, "word_list")
+    if page.locator("#playback_check").count():
+        pass_check(page)
+
+
+def carry_on(page, screen):
+    page.locator(f"#{screen} .buttons .primary").click()
+
+
+def pass_check(page):
+    page.locator("#check-play").click()
+    for group in page.locator("#playback_check fieldset").all():
+        name = group.locator("input").first.get_attribute("name")
+        count = page.locator("#playback_check").get_attribute(f"data-{name}")
+        group.locator(f'[value="{count}"]').click()
+    carry_on(page, "playback_check")
 
 
 def start(page):
@@ -17,9 +36,10 @@ def start(page):
 
 
 def await_form(page):
-    """Wait until the trial takes answers, and return its number."""
+    """Wait until the trial takes answers, and return its number, or a name such as `practice:1`."""
     expect(page.locator("[name=label]").first).to_be_enabled(timeout=PATIENCE_MS)
-    return int(page.locator("#trial").get_attribute("data-number"))
+    number = page.locator("#trial").get_attribute("data-number")
+    return int(number) if number.isdigit() else number
 
 
 def judge(page, label, *, other_text=None, mixed=None, **ratings):
