@@ -42,6 +42,10 @@ def _import_clips(study: Study, source: Source, options: dict[str, Any]) -> tupl
     table = read_clips(source, labels=study.all_labels, clips=_clip_names(study), **options)
     _check_lengths(table, source)
     new = clips_store(study, table)
+    if not study.clips.exclude(emotion="").exists():
+        table.attrs["warnings"].append(
+            "No clip has an intended label, so the coders' consensus is the reference. To give them, add a column “emotion”."
+        )
     return table, _changes(new, len(table) - new, "clip")
 
 

@@ -125,3 +125,8 @@ def test_an_outcome_names_only_what_happened(api, study):
 
 def test_a_study_id_too_large_for_the_database_is_not_found(api):
     assert api.get(f"/api/studies/{10**23}/").status_code == 404
+
+
+def test_a_clip_table_without_intended_labels_says_what_follows(api, study):
+    (job,) = upload(api, study, "clips", {"clips.csv": "clip,expression\na,fear"})
+    assert "consensus is the reference" in job["outcome"]
