@@ -4,6 +4,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from annotation.models import Clip
+from annotation.services.recruitment import invitations_create
 from annotation.services.rounds import round_create
 from tests.coder_client import CoderClient
 
@@ -115,3 +116,19 @@ def test_an_edit_that_a_first_judgement_overtakes_can_become_a_new_round(researc
     researcher.get_by_role("button", name="Save as a new round").click()
     expect(researcher.get_by_role("heading", name="Main (copy 1)")).to_be_visible()
     assert [round_.protocol["quota"] for round_ in study.rounds.order_by("pk")] == [1, 5]
+
+
+def test_an_invited_coder_who_had_only_joined_starts_again_under_the_edit(researcher, new_page, study, running):
+    [invitation], coder = invitations_create(running, ["Expert 1"]), new_page()
+    coder.goto(f"{reverse('coding', args=[running.code])}?invitation={invitation.secret}")
+    coder.get_by_role("button", name="I agree").click()
+    expect(coder.get_by_role("heading", name="What to do")).to_be_visible()
+    researcher.goto(reverse("round-edit", args=[study.pk, running.pk]))
+    researcher.get_by_label("Consent", exact=True).fill("The approved text")
+    researcher.get_by_label("joined start again").check()
+    researcher.get_by_role("button", name="Save").click()
+    expect(researcher.get_by_text("Invitations used: 0 of 1")).to_be_visible()
+    coder.reload()
+    coder.get_by_role("button", name="I agree").click()
+    expect(coder.get_by_role("heading", name="What to do")).to_be_visible()
+    assert running.invitations.get().coder.consent_text == "The approved text"
