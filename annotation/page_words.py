@@ -111,7 +111,7 @@ PAGE_WORDS = {
     # Coming in
     "resume_title": "Welcome back",
     "resume_text": "Carry on in this browser. This link works once.",
-    "refused_title": "This link does not let you in",
+    "refused_title": "This link does not work",
     "id_missing": (
         "It lacks your participant id. Open the study from the site where you signed up for it. "
         "If you did, please tell the researcher."

@@ -24,8 +24,9 @@ LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}")
 PLACEHOLDER = re.compile(r"\{\w+\}")
 CONSENT = (
     "You will watch short videos of faces and say what they express. We store your answers and how long they take, "
-    "under a random name. We do not store your IP address.\n\n"
+    "under a random name, with your participant id if your link has one. We do not store your IP address.\n\n"
     "Taking part is voluntary, and you can stop at any time by closing this page. "
+    "“Withdraw”, at the top of the page, also erases your answers. "
     "Do not record or share the videos."
 )
 INSTRUCTIONS = (

@@ -1,6 +1,6 @@
 // Plays one trial's clip and keeps its clock, which starts at the first frame shown.
 
-import { once } from "./common.js";
+import { byId, once } from "./common.js";
 
 const STALL_LIMIT_S = 6;
 const DROPPED_SHARE = 0.1;
@@ -23,6 +23,7 @@ export class Playback extends EventTarget {
   #stalls = 0;
   #hiddenMs = 0;
   #hiddenAt = null;
+  #covered = false;
   #clockOffset;
   #frames = null;
 
@@ -35,6 +36,7 @@ export class Playback extends EventTarget {
     video.addEventListener("ended", (event) => this.#onEnded(event), { signal });
     video.addEventListener("waiting", () => this.#isUnderWay && this.#stalls++, { signal });
     document.addEventListener("visibilitychange", (event) => this.#onVisibility(event), { signal });
+    byId("withdrawal").addEventListener("close", () => (this.#covered = this.onset !== null), { signal });
     signal.addEventListener("abort", () => video.classList.remove("shown"));
     this.#watchForStall();
   }
@@ -66,7 +68,7 @@ export class Playback extends EventTarget {
       .map(([name, moment]) => [name, Math.round((moment - this.onset) * 10) / 10]);
     const { droppedVideoFrames: dropped, totalVideoFrames: total } = this.#frames ?? this.#quality();
     const doubts = {
-      hidden: this.#hiddenMs > 0,
+      hidden: this.#hiddenMs > 0 || this.#covered,
       stalled: this.#stalls > 0,
       dropped_frames: dropped > Math.max(2, total * DROPPED_SHARE),
       no_frame_clock: !HAS_FRAME_CLOCK,

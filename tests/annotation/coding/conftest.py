@@ -6,6 +6,7 @@ import pytest
 from django.urls import reverse
 
 from annotation.models import Clip
+from annotation.names import clip_key
 from annotation.services.rounds import round_create, round_open
 from foundation.storage import store
 
@@ -28,8 +29,8 @@ def open_round(study, short_video):
             "silent_video": store(study.scope, io.BytesIO(short_video), ".mp4"),
         }
         Clip.objects.bulk_create(
-            Clip(study=study, name=f"secret-name-{index}", emotion="fear", condition="secret-condition", **files)
-            for index in range(clips)
+            Clip(study=study, name=name, key=clip_key(name), emotion="fear", condition="secret-condition", **files)
+            for name in (f"secret-name-{index}" for index in range(clips))
         )
         round_ = round_create(study, name="Main", **{"fixation_ms": 30} | settings)
         round_open(round_)
