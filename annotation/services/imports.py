@@ -44,7 +44,8 @@ def _import_clips(study: Study, source: Source, options: dict[str, Any]) -> tupl
     new = clips_store(study, table)
     if not study.clips.exclude(emotion="").exists():
         table.attrs["warnings"].append(
-            "No clip has an intended label, so the coders' consensus is the reference. To give them, add a column “emotion”."
+            "No clip has an intended label, so the coders' consensus is the reference. "
+            "To give them, add a column “emotion”."
         )
     return table, _changes(new, len(table) - new, "clip")
 
