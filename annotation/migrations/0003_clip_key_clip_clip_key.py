@@ -4,19 +4,20 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('annotation', '0002_initial'),
+        ("annotation", "0002_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='clip',
-            name='key',
-            field=models.CharField(default='', help_text='`annotation.names.clip_key` of the name, to find it by.', max_length=500),
+            model_name="clip",
+            name="key",
+            field=models.CharField(
+                default="", help_text="`annotation.names.clip_key` of the name, to find it by.", max_length=500
+            ),
         ),
         migrations.AddIndex(
-            model_name='clip',
-            index=models.Index(fields=['study', 'key'], name='clip_key'),
+            model_name="clip",
+            index=models.Index(fields=["study", "key"], name="clip_key"),
         ),
     ]
