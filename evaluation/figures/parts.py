@@ -1,7 +1,7 @@
 """What a result page is made of. Plain data, so that a page, a file and an export can show the same objects."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 Spec = dict[str, Any]
@@ -14,6 +14,11 @@ class Cell:
     undefined: bool = False
     colour: str = ""  # a source's swatch
     badge: str = ""
+    link: str = ""  # where the text leads in the web app; files and shared reports leave it out
+    # For CSV, at full precision and with proportions from 0 to 1. Give every number its `value`: see `number`.
+    value: float | None = None
+    bounds: tuple[float, float] | None = None  # an interval: columns "low" and "high"
+    more: Mapping[str, float] = field(default_factory=dict)  # other numbers that the cell shows, by name: {"p": 0.03}
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,7 @@ class Figure:
     spec: Spec | None = None
     table_shown: bool = True  # else it is folded away below the chart
     half_width: bool = False
+    private: bool = False  # names a coder or a clip, or holds free text: shared reports leave it out
 
 
 @dataclass(frozen=True)
@@ -84,8 +90,13 @@ def decimals(value: float, places: int = 2) -> str:
 
 
 def count(value: float) -> Cell:
-    return Cell(f"{value:,.0f}")
+    return Cell(f"{value:,.0f}", value=value)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def number(value: float, as_text: Callable[[float], str] = decimals) -> Cell:
+    """A number that shows rounded and downloads whole."""
+    return Cell(as_text(value), value=value)
+
+
+def counted(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"

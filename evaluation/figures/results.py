@@ -39,7 +39,8 @@ class Estimate:
     def cell(self, as_text: Format, *, interval: bool = True) -> Cell:
         if not self.defined:
             return undefined(self.note)
-        return Cell(as_text(self.value), self.interval(as_text) if interval else "")
+        bounds = (self.low, self.high) if interval and not isnan(self.low) else None
+        return Cell(as_text(self.value), self.interval(as_text) if interval else "", value=self.value, bounds=bounds)
 
     def point(self, as_text: Format, **names: str) -> dict[str, Any]:
         """A row of a chart's data."""
