@@ -16,6 +16,7 @@ from evaluation.stats.report import ALL
 from foundation.errors import InputError
 
 MOST_CONDITIONS = 100
+SHARE = "share:"
 
 
 @dataclass(frozen=True)
@@ -30,10 +31,15 @@ class Judgements:
 
 @dataclass(frozen=True)
 class Outputs:
-    """Clips by classifiers. Where a classifier never reported a clip, its label is MISSING."""
+    """Clips by classifiers. Where a classifier never reported a clip, its label is MISSING.
+
+    shares: clips by classifiers by scored labels, from the `share:<label>` columns. A label with no share counts 0,
+        and an answer with no share at all is NaN throughout.
+    """
 
     label: Codes
     confidence: Floats
+    shares: Floats
 
 
 @dataclass(frozen=True)
@@ -94,7 +100,7 @@ def _with_columns(table: pd.DataFrame | None, required: list[str], optional: Ite
 def encode(inputs: Inputs, settings: Settings, findings: Findings) -> Encoded:
     scales = ["confidence", *settings.scales]
     judgements = _with_columns(inputs.judgements, ["clip", "coder", "label"], scales)
-    outputs = _outputs_under(settings.pooling, inputs.outputs, findings)
+    outputs = _outputs_under(settings, inputs.outputs, findings)
     judged, coder, chosen = (_text(judgements[name]) for name in ("clip", "coder", "label"))
     reported, classifier, output = (_text(outputs[name]) for name in ("clip", "classifier", "label"))
 
@@ -110,7 +116,8 @@ def encode(inputs: Inputs, settings: Settings, findings: Findings) -> Encoded:
     ratings = {scale: _numbers(judgements, scale)[order] for scale in scales}
 
     cells, shape = (reported.codes(names), classifier.codes(classifiers)), (len(clips), len(classifiers))
-    answers = Outputs(np.full(shape, MISSING), np.full(shape, np.nan))
+    answers = Outputs(np.full(shape, MISSING), np.full(shape, np.nan), np.full((*shape, len(settings.labels)), np.nan))
+    answers.shares[cells] = _shares(outputs, settings.labels)
     answers.label[cells], answers.confidence[cells] = output.codes(labels), _numbers(outputs, "confidence")
     if np.count_nonzero(answers.label != MISSING) < len(outputs):
         twice = outputs[outputs.duplicated(["classifier", "clip"])].iloc[0]
@@ -131,8 +138,14 @@ def encode(inputs: Inputs, settings: Settings, findings: Findings) -> Encoded:
     )
 
 
-def _outputs_under(pooling: str, table: pd.DataFrame | None, findings: Findings) -> pd.DataFrame:
-    outputs = _with_columns(table, ["classifier", "clip"], ["label", "confidence", "pooling"])
+def _shares(outputs: pd.DataFrame, labels: tuple[str, ...]) -> Floats:
+    shares = outputs[[SHARE + label for label in labels]].to_numpy(np.float64, na_value=np.nan)
+    return np.where((shares > 0).any(axis=1, keepdims=True), np.nan_to_num(shares), np.nan)
+
+
+def _outputs_under(settings: Settings, table: pd.DataFrame | None, findings: Findings) -> pd.DataFrame:
+    pooling, shares = settings.pooling, [SHARE + label for label in settings.labels]
+    outputs = _with_columns(table, ["classifier", "clip"], ["label", "confidence", "pooling", *shares])
     applies = outputs["pooling"].isna() | outputs["pooling"].isin([pooling])
     kept = outputs[applies]
     if not applies.all():
