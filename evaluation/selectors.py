@@ -1,13 +1,18 @@
 """A study's runs, and their scores as the table that the statistics take."""
 
+import json
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 
 from annotation.models import Study
 from evaluation.models import Run, Score
-from foundation.bulk import read_frame
+from foundation.bulk import row_batches
+
+OUTPUT_TYPES = {"classifier": "int64", "clip": "int64", "label": "str", "confidence": "float64", "pooling": "str"}
 
 
 def runs_of(study: Study) -> QuerySet[Any]:
@@ -16,13 +21,22 @@ def runs_of(study: Study) -> QuerySet[Any]:
     return runs.select_related("classifier", "upload").defer("upload__files")
 
 
-def output_table(study: Study, pooling: str) -> pd.DataFrame:
-    """The answers of each classifier's latest run, under one pooling."""
+def output_table(study: Study) -> pd.DataFrame:
+    """The answers of each classifier's latest run under every pooling, with a `share:<label>` column for each label."""
     names = dict(runs_of(study).filter(counts=True).values_list("id", "classifier__name"))
-    columns = ["clip", "label", "confidence", "pooling"]
-    scores = Score.objects.filter(run__in=[0, *names], pooling__in=["", pooling])  # no SQL is made for an empty list
-    table = read_frame(scores.values_list("run", *columns), ["classifier", *columns])
-    table["classifier"] = table["classifier"].map(names)
-    table["clip"] = table["clip"].map(dict(study.clips.values_list("id", "name")))
-    table = table.astype(dict.fromkeys(table, "str") | {"confidence": "float64"})
+    scores = Score.objects.filter(run__in=[0, *names])  # no SQL is made for an empty list
+    rows = scores.values_list("run", *list(OUTPUT_TYPES)[1:], Cast("shares", TextField()))
+    parts = [_output_part(batch) for batch in row_batches(rows)]
+    table = pd.concat(parts or [_output_part([])], ignore_index=True)
+    table["classifier"] = table["classifier"].map(names).astype("str")
+    table["clip"] = table["clip"].map(dict(study.clips.values_list("id", "name"))).astype("str")
     return table.assign(pooling=table["pooling"].replace("", None))
+
+
+def _output_part(rows: Sequence[tuple[Any, ...]]) -> pd.DataFrame:
+    part = pd.DataFrame.from_records(list(rows), columns=[*OUTPUT_TYPES, "shares"])
+    # One document for the whole batch parses several times as fast as one for each row.
+    shares = pd.DataFrame(json.loads(f"[{','.join(part.pop('shares').tolist())}]"), dtype="float64")
+    for column in ("label", "pooling"):  # equal texts share one object
+        part[column] = part[column].astype("category")
+    return part.astype(OUTPUT_TYPES).join(shares.add_prefix("share:"))

@@ -51,6 +51,11 @@ def study_touch(study: Study) -> None:
     study.refresh_from_db()
 
 
+def study_hold(study: Study) -> None:
+    """Hold the study's row until the transaction ends, without putting its reports out of date."""
+    study.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))
+
+
 @transaction.atomic
 def study_delete(study: Study, *, confirmed_name: str) -> None:
     if confirmed_name.strip() != study.name:

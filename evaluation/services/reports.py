@@ -13,11 +13,11 @@ from django.utils import timezone
 
 from annotation.models import Study
 from annotation.selectors import clip_table, coder_table, inputs_version, judgement_table
+from annotation.services.studies import study_hold
 from evaluation.archive import LAYOUT_VERSION, archive_store
 from evaluation.models import Report
 from evaluation.options import evaluation_options
 from evaluation.selectors import output_table
-from evaluation.services.locks import study_hold
 from evaluation.services.runs import runs_bring_up_to_date
 from evaluation.stats import Inputs, Settings, evaluate
 from evaluation.stats.report import FORMAT_VERSION
@@ -102,9 +102,7 @@ def report_compute(report_id: int, progress: Progress) -> None:
     progress(0.1)
     scales = tuple(scale["name"] for scale in study.scales)
     settings = Settings(tuple(study.labels), study.escape or None, scales=scales, **report.options)
-    inputs = Inputs(
-        clip_table(study), judgement_table(study), coder_table(study), output_table(study, settings.pooling)
-    )
+    inputs = Inputs(clip_table(study), judgement_table(study), coder_table(study), output_table(study))
     progress(0.4)
     result = evaluate(inputs, settings)
     progress(0.8)

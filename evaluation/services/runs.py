@@ -4,10 +4,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from annotation.models import Study
-from annotation.services.studies import study_touch
+from annotation.services.studies import study_hold, study_touch
 from evaluation.models import OutputUpload, Run
 from evaluation.selectors import runs_of
-from evaluation.services.locks import study_hold
 from evaluation.services.reading import Basis, reading_of, reading_save
 from evaluation.services.uploads import upload_discard
 from foundation.errors import InputError

@@ -13,10 +13,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotation.models import Study
-from annotation.services.studies import study_touch
+from annotation.services.studies import study_hold, study_touch
 from annotation.services.uploads import MAX_FILE_BYTES, NamedContent
 from evaluation.models import Classifier, OutputUpload, Run
-from evaluation.services.locks import study_hold
 from evaluation.services.reading import Basis, Reading, reading_of, reading_save
 from evaluation.stats.sources import AVERAGE_CLASSIFIER, AVERAGE_CODER, PANEL
 from evaluation.vendors import SCALES, UnclearScaleError
