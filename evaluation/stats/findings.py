@@ -31,10 +31,19 @@ class Findings:
     notes: list[str] = field(default_factory=list)
 
     def add(
-        self, statistic: str, condition: str, source: str, estimate: Estimate, *, n: float, why: str, detail: str = ""
+        self,
+        statistic: str,
+        condition: str,
+        source: str,
+        estimate: Estimate,
+        *,
+        n: float,
+        why: str,
+        detail: str = "",
+        no_interval: str = NO_INTERVAL,
     ) -> None:
         """Record a figure. `why` is the reason to give if it is undefined: no figure is ever a bare NaN."""
-        note = why if isnan(estimate.value) else NO_INTERVAL if isnan(estimate.low) else ""
+        note = why if isnan(estimate.value) else no_interval if isnan(estimate.low) else ""
         self.figures.append((statistic, condition, source, detail, *estimate, round(n), note))
 
     def leave_out(self, key: str, count: SupportsInt, what: str) -> None:
