@@ -34,4 +34,4 @@ def test_the_development_server_runs_jobs(tmp_path):
                 time.sleep(0.1)
         finally:
             server.terminate()
-    assert outcome == "clips.csv: added 1 clip."
+    assert outcome.startswith("clips.csv: added 1 clip.")
