@@ -8,9 +8,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from affectbench.python_api import InputError, Report, evaluate
+    from affectbench.python_api import InputError, Report, evaluate, html_report
 
-__all__ = ["InputError", "Report", "evaluate"]
+__all__ = ["InputError", "Report", "evaluate", "html_report"]
 
 
 def __getattr__(name: str) -> Any:

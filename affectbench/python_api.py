@@ -1,14 +1,16 @@
 """Evaluate files or DataFrames, with no server and no database."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from evaluation import stats
-from evaluation.files import Input, read_inputs
+from evaluation.files import Input, as_source, read_inputs
 from evaluation.stats import Report
+from evaluation.word_files import read_words
 from foundation.errors import InputError
 
-__all__ = ["InputError", "Report", "evaluate"]
+__all__ = ["InputError", "Report", "evaluate", "html_report"]
 
 
 def evaluate(
@@ -25,6 +27,10 @@ def evaluate(
     quorum: int = 1,
     pooling: str = "odds",
     scale: str | None = None,
+    where: Mapping[str, str | Sequence[str]] | None = None,
+    rounds: str | Sequence[str] = (),
+    words: Input | None = None,
+    other_answers: str = "mapped",
 ) -> Report:
     """Every figure that the tables allow. Each table is a path or a DataFrame, which is left unchanged.
 
@@ -37,10 +43,14 @@ def evaluate(
     escape: the label that means "no/other emotion".
     method: `default`, or `published` for the method of Dupré et al. (2020).
     seed: for everything that is resampled.
-    reference: `intended`, `majority`, `weighted`, or `automatic`: intended if clips have such labels, else majority.
+    reference: `intended`, `majority`, `weighted`, `dawid-skene`, or `automatic`: intended if any, else majority.
     quorum: the fewest votes with which a label can be the majority label.
     pooling: how frames become one answer a clip: `odds`, `mean`, `peak` or `vote`.
     scale: `probability`, `percent` or `log10-odds`, for frame scores that do not show their scale.
+    where: the values to keep for some clip columns, such as `{"subject": ["s01", "s02"]}`.
+    rounds: the rounds to keep. Classifiers too are then scored only on the clips that were judged in them.
+    words: `word` and `label`, to map the `other_text` of escape answers. By default the shipped, model-written list.
+    other_answers: `mapped`, or `raw` to leave every escape answer as it is.
 
     Bad input raises `InputError`, with the file, row and column. The readers' warnings come first in `report.notes`.
     """
@@ -53,9 +63,29 @@ def evaluate(
             raise InputError("The list of labels is empty. Name the scored labels, or leave the list out.")
     # Made first, so that a mistyped choice is refused before large files are read.
     settings = stats.Settings((), method=method, seed=seed, reference=reference, quorum=quorum, pooling=pooling)
+    chosen: dict[str, Any] = {"where": where or {}, "rounds": rounds, "other_answers": other_answers}
+    settings = replace(settings, **chosen)
     read = read_inputs(clips, judgements, coders, outputs, labels=labels, escape=escape, scale=scale)
+    word_table = None if words is None else read_words(as_source(words), read.labels)
     report = stats.evaluate(
-        stats.Inputs(read.clips, read.judgements, read.coders, read.outputs),
+        stats.Inputs(read.clips, read.judgements, read.coders, read.outputs, word_table),
         replace(settings, labels=tuple(read.labels), escape=read.escape, scales=tuple(read.scales)),
     )
     return replace(report, notes=[*read.warnings, *report.notes])
+
+
+def html_report(report: Report, *, title: str = "Evaluation", simulated: bool = False) -> str:
+    """Every figure, a methods paragraph and the data sheet, as one HTML document that opens offline.
+
+    It names clips and coders. With `simulated`, it and each of its charts say that the data are simulated.
+    """
+    # Imported here because they bring Django's templates, which `evaluate` does without.
+    from evaluation.archive import archive_of
+    from evaluation.figures.results import Results
+    from evaluation.publishing.document import report_document
+    from evaluation.stats.sources import CLASSIFIER
+
+    board = report.tables["leaderboard"]
+    classifiers = sorted(set(board.loc[board["kind"] == CLASSIFIER, "source"]))
+    slots = {name: slot for slot, name in enumerate(classifiers)}
+    return report_document(Results(archive_of(report), simulated=simulated, classifier_slots=slots), title)

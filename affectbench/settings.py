@@ -1,18 +1,15 @@
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
 
 from affectbench.home import data_folder, secret_key
+from foundation.assets import ASSETS
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
 
 HOME = data_folder()
-PACKAGE = Path(__file__).resolve().parent
-# A wheel carries templates and static files inside the package; a checkout keeps them beside it.
-ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 DEBUG = env.bool("AFFECTBENCH_DEBUG", False)
 SECRET_KEY = env.str("AFFECTBENCH_SECRET_KEY", "") or secret_key(HOME)
@@ -57,6 +54,8 @@ MIDDLEWARE = [
 ]
 ROOT_URLCONF = "affectbench.urls"
 WSGI_APPLICATION = "affectbench.wsgi.application"
+DOWNLOAD_WAIT_SECONDS = 25  # for the job that makes a file; below the time limits of common proxies
+
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",

@@ -12,4 +12,5 @@ urlpatterns = [
     path("", include("annotation.rounds.urls")),
     path("", include("annotation.coding.urls")),
     path("", include("evaluation.urls")),
+    path("", include("evaluation.publishing.urls")),
 ]

@@ -1,5 +1,6 @@
 """A report in storage: a zip of small parts, so that a page reads the same few however large the study is."""
 
+import io
 import json
 import tempfile
 import zipfile
@@ -7,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
+from typing import IO
 
 import pandas as pd
 from django.core.files.storage import default_storage
@@ -16,33 +18,44 @@ from evaluation.stats.report import ALL
 from foundation.errors import InputError
 from foundation.storage import store
 
-LAYOUT_VERSION = 1
+LAYOUT_VERSION = 2
 BLOCK_ROWS = 1_000
 RULES = ("majority", "weighted")
 
 
 def archive_store(folder: str, report: stats.Report) -> str:
+    with tempfile.TemporaryFile() as file:
+        _write(file, report)
+        return store(folder, file, ".zip")
+
+
+def archive_of(report: stats.Report) -> "Archive":
+    """In memory, for those who have no storage."""
+    file = io.BytesIO()
+    _write(file, report)
+    return Archive(zipfile.ZipFile(file))
+
+
+def _write(file: IO[bytes], report: stats.Report) -> None:
     empty = replace(report, figures=pd.DataFrame(), tables={}, conditions=[], notes=[], left_out={})
     tables = dict(report.tables)
     labels = tables.pop("labels")
     tables["label_counts"] = _label_counts(labels, report.conditions)
     sizes = {}
-    with tempfile.TemporaryFile() as file:
-        with zipfile.ZipFile(file, "w") as archive:
+    with zipfile.ZipFile(file, "w") as archive:
 
-            def write(name: str, table: pd.DataFrame) -> None:
-                archive.writestr(name, replace(empty, tables={"part": table}).to_bytes())
+        def write(name: str, table: pd.DataFrame) -> None:
+            archive.writestr(name, replace(empty, tables={"part": table}).to_bytes())
 
-            archive.writestr("summary", replace(report, tables={}).to_bytes())
-            for name, table in tables.items():
-                write(f"tables/{name}", table)
-            for place, condition in enumerate(report.conditions):
-                for show, rows in _subsets(_under(labels, condition)).items():
-                    sizes[f"labels/{place}/{show}"] = len(rows)
-                    for block, start in enumerate(range(0, max(len(rows), 1), BLOCK_ROWS)):
-                        write(f"labels/{place}/{show}/{block}", rows.iloc[start : start + BLOCK_ROWS])
-            archive.writestr("sizes", json.dumps(sizes))
-        return store(folder, file, ".zip")
+        archive.writestr("summary", replace(report, tables={}).to_bytes())
+        for name, table in tables.items():
+            write(f"tables/{name}", table)
+        for place, condition in enumerate(report.conditions):
+            for show, rows in _subsets(_under(labels, condition)).items():
+                sizes[f"labels/{place}/{show}"] = len(rows)
+                for block, start in enumerate(range(0, max(len(rows), 1), BLOCK_ROWS)):
+                    write(f"labels/{place}/{show}/{block}", rows.iloc[start : start + BLOCK_ROWS])
+        archive.writestr("sizes", json.dumps(sizes))
 
 
 @contextmanager

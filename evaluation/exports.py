@@ -6,13 +6,14 @@ from itertools import chain
 from typing import Any
 
 import pandas as pd
-from django.http import Http404, StreamingHttpResponse
+from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from annotation.models import Study
 from annotation.selectors import inputs_version
 from evaluation.archive import archive_open
+from evaluation.free_text import word_table
 from evaluation.models import Report
 from evaluation.options import Options
 from evaluation.services.reports import report_request
@@ -54,23 +55,26 @@ def labels_download(study: Study, offer: Offer, options: Options) -> StreamingHt
     condition, show = options["condition"], options["show"]
     with archive_open(offer.report.file) as archive:
         archive.place_of(condition)  # refuses before the response has begun
-    parts = [
-        "simulated" if study.simulated else "",
-        study.name[:80],
-        "labels",
-        *(part for part in (condition, show) if part != ALL),
-        "" if offer.current else f"as-of-{offer.report.as_of:%Y-%m-%d-%H%M%S}",
-    ]
-    name = slugify(" ".join(parts), allow_unicode=True)
     return StreamingHttpResponse(
         _label_chunks(offer.report, condition, show, {"simulated": True} if study.simulated else {}),
         content_type="text/csv; charset=utf-8",
-        headers={
-            "Content-Disposition": content_disposition_header(True, f"{name}.csv"),
-            "Report-Current": str(offer.current).lower(),
-            "Report-Fingerprint": offer.report.fingerprint,
-        },
+        headers=download_headers(study, offer, ["labels", condition, show], "csv"),
     )
+
+
+def download_headers(study: Study, offer: Offer, names: list[str], extension: str) -> dict[str, str]:
+    parts = [
+        "simulated" if study.simulated else "",
+        study.name[:80],
+        *(name for name in names if name != ALL),
+        "" if offer.current else f"as-of-{offer.report.as_of:%Y-%m-%d-%H%M%S}",
+    ]
+    name = slugify(" ".join(parts), allow_unicode=True)
+    return {
+        "Content-Disposition": content_disposition_header(True, f"{name}.{extension}") or "",
+        "Report-Current": str(offer.current).lower(),
+        "Report-Fingerprint": offer.report.fingerprint,
+    }
 
 
 def _label_chunks(report: Report, condition: str, show: str, marks: dict[str, bool]) -> Iterator[bytes]:
@@ -79,3 +83,17 @@ def _label_chunks(report: Report, condition: str, show: str, marks: dict[str, bo
         first = next(blocks)
         rows = (row for block in chain([first], blocks) for row in block.to_numpy(dtype=object).tolist())
         yield from csv_chunks(list(first.columns), rows)
+
+
+def try_again(**headers: str) -> HttpResponse:
+    """An error with no body, so that no client saves it as if it were the file."""
+    return HttpResponse(status=503, content_type="text/plain", headers={"Retry-After": "2", **headers})
+
+
+def words_download(study: Study) -> StreamingHttpResponse:
+    table = word_table(study)
+    return StreamingHttpResponse(
+        csv_chunks(list(table.columns), table.itertuples(index=False)),
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": 'attachment; filename="words.csv"'},
+    )

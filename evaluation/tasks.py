@@ -1,4 +1,5 @@
 from annotation.models import Study
+from evaluation.publishing.services import document_write, share_write
 from evaluation.services.reports import report_compute
 from evaluation.services.runs import REFRESH_TASK, runs_refresh
 from evaluation.services.uploads import upload_read
@@ -19,3 +20,13 @@ def refresh_runs(progress: Progress, *, study_id: int) -> None:
 @job_task("evaluation.compute_report")
 def compute_report(progress: Progress, *, report_id: int) -> None:
     report_compute(report_id, progress)
+
+
+@job_task("evaluation.write_document")
+def write_document(progress: Progress, *, row_id: int) -> None:
+    document_write(row_id)
+
+
+@job_task("evaluation.write_share")
+def write_share(progress: Progress, *, row_id: int) -> None:
+    share_write(row_id)

@@ -16,3 +16,4 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, not memory: concurrent tests need SQLite's real locking.
     DATABASES["default"]["TEST"] = {"NAME": HOME / "test.sqlite3"}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+DOWNLOAD_WAIT_SECONDS = 0

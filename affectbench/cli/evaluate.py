@@ -9,6 +9,25 @@ import click
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
+def _html_file(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    """Checked before the evaluation, and so that a slip cannot overwrite a table."""
+    if path and path.suffix.lower() not in (".html", ".htm"):
+        raise click.BadParameter("The report is a web page. Give it a name that ends in .html.")
+    if path and not path.parent.is_dir():
+        raise click.BadParameter(f"There is no folder “{path.parent}”.")
+    return path
+
+
+def _filters(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, list[str]]:
+    filters: dict[str, list[str]] = {}
+    for text in given:
+        column, _, value = map(str.strip, text.partition("="))
+        if not (column and value):
+            raise click.BadParameter(f"Write “{text}” as COLUMN=VALUE, such as subject=s01.")
+        filters.setdefault(column, []).append(value)
+    return filters
+
+
 @click.command(context_settings={"show_default": True})
 @click.option("--clips", type=FILE, help="Columns: clip, and optionally emotion, condition and subject.")
 @click.option("--judgements", type=FILE, help="Columns: clip, coder, label, and optionally ratings such as confidence.")
@@ -34,7 +53,7 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--seed", type=int, default=0, help="For everything that is resampled.")
 @click.option(
     "--reference",
-    type=click.Choice(["automatic", "intended", "majority", "weighted"], case_sensitive=False),
+    type=click.Choice(["automatic", "intended", "majority", "weighted", "dawid-skene"], case_sensitive=False),
     default="automatic",
     help="What counts as right. “automatic” is the intended label if clips have one, else the majority.",
 )
@@ -51,19 +70,46 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     help="The scale of frame scores, where the file does not show it.",
 )
 @click.option(
+    "--where",
+    metavar="COLUMN=VALUE",
+    multiple=True,
+    callback=_filters,
+    help="Keep only such clips. Repeat it for more values or columns.",
+)
+@click.option(
+    "--round", "rounds", metavar="NAME", multiple=True, help="Keep only this round and its clips. May be repeated."
+)
+@click.option("--words", type=FILE, help="Columns: word, label. Replaces the shipped list for mapping other_text.")
+@click.option(
+    "--other-answers",
+    type=click.Choice(["mapped", "raw"], case_sensitive=False),
+    default="mapped",
+    help="“mapped” counts an escape answer as the label that its other_text means.",
+)
+@click.option(
     "--format",
     "layout",
     type=click.Choice(["text", "csv"], case_sensitive=False),
     default="text",
     help="“text” is a summary. “csv” has every figure, at full precision.",
 )
-def command(layout: str, **options: Any) -> None:
+@click.option(
+    "--report",
+    "document",
+    metavar="FILE.html",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    callback=_html_file,
+    help="Also write every figure and a methods paragraph to one file that opens offline.",
+)
+@click.option("--title", default="Evaluation", help="The heading of that file.")
+@click.option("--simulated", is_flag=True, help="Mark that file and its charts as showing simulated data.")
+def command(layout: str, document: Path | None, title: str, simulated: bool, **options: Any) -> None:
     """Compute the leaderboard and agreement from files, with no server.
 
     It computes what the inputs allow: judgements alone give agreement and consensus.
     """
     from affectbench.cli._summary import summary
-    from affectbench.python_api import evaluate
+    from affectbench.python_api import evaluate, html_report
     from foundation.tables import csv_chunks
 
     report = evaluate(**options)
@@ -75,3 +121,9 @@ def command(layout: str, **options: Any) -> None:
         click.echo(summary(report))
     for note in report.notes:
         click.echo(f"Note: {note}", err=True)
+    if document:
+        try:
+            document.write_text(html_report(report, title=title, simulated=simulated), encoding="utf-8")
+        except OSError as error:
+            raise click.FileError(str(document), error.strerror) from error
+        click.echo(f"Wrote {document}.", err=True)

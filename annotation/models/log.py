@@ -14,6 +14,7 @@ class LogAction(models.TextChoices):
     WITHDREW = "withdrew"
     EXPORTED = "exported"
     SHARED = "shared"
+    REVOKED = "revoked"
 
 
 class LogEntry(models.Model):

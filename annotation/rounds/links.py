@@ -1,15 +1,13 @@
-from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
 from annotation.models import Invitation, Round
 from annotation.recruitment import Recruitment
+from foundation.addresses import public_address
 
 
 def coding_link(request: HttpRequest, round_: Round) -> str:
-    """At the public address where there is one, even for a researcher who works on the server itself."""
-    path = reverse("coding", args=[round_.code])
-    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+    return public_address(request, reverse("coding", args=[round_.code]))
 
 
 def link_to_paste(request: HttpRequest, round_: Round) -> str:

@@ -1,9 +1,12 @@
+import time
 from dataclasses import asdict
+from threading import BoundedSemaphore
 from typing import Any
 
+from django.conf import settings
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponseBase
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -11,13 +14,14 @@ from rest_framework.response import Response
 from annotation.access import StudyAPIView
 from annotation.models import Role
 from evaluation.archive import BLOCK_ROWS, Archive, archive_open
-from evaluation.exports import Offer, labels_download, records, report_offer
+from evaluation.exports import Offer, labels_download, records, report_offer, try_again
 from evaluation.options import LabelOptions, Options, ReportOptions, read_options
 from evaluation.services.reports import report_request
 from evaluation.stats.report import ALL
 from foundation.api import AnyAccept, JobSerializer
 from foundation.models import Job
 
+WAITING = BoundedSemaphore(2)  # a download that waits takes a thread that could be serving coders
 BY_ID = OpenApiParameter("report", int, description="That very report, even if it is no longer current.")
 
 
@@ -99,8 +103,39 @@ class ReportView(StudyAPIView):
         return self.request.build_absolute_uri(f"?{query.urlencode()}")
 
 
+def documented_file(options: type[ReportOptions], kind: str) -> Any:
+    unready = OpenApiResponse(description="Its job is still running. Ask again at `Location`.")
+    return extend_schema(parameters=[options, BY_ID], responses={(200, kind): bytes, 409: JobSerializer, 503: unready})
+
+
+class FileView(ReportView):
+    """Waits for the job that makes its file. Clients save whatever a 2xx answer holds, so there is no 202."""
+
+    content_negotiation_class = AnyAccept
+
+    def respond(self) -> HttpResponseBase:
+        query = self.request.query_params
+        options = read_options(query, self.options_class)
+        offer = report_offer(self.study, options, query.get("report"))
+        deadline = time.monotonic() + settings.DOWNLOAD_WAIT_SECONDS
+        job = self.awaited(offer, first=True)
+        while job is not None:
+            if job.state == Job.State.FAILED:
+                return Response(JobSerializer(job).data, status=409)
+            if time.monotonic() >= deadline or not WAITING.acquire(blocking=False):
+                return try_again(Location=self.address(report=offer.report.pk))
+            time.sleep(0.2)
+            WAITING.release()
+            offer = report_offer(self.study, options, str(offer.report.pk))
+            job = self.awaited(offer, first=False)
+        return self.ready(offer, options)
+
+    def awaited(self, offer: Offer, *, first: bool) -> Job | None:
+        return None if offer.ready else offer.report.job
+
+
 def _rows(table: Any, condition: str) -> list[dict[str, Any]]:
-    return records(table if condition == ALL else table[table["condition"] == condition])
+    return records(table if condition == ALL or "condition" not in table else table[table["condition"] == condition])
 
 
 class ReportFigures(ReportView):
@@ -155,11 +190,10 @@ class Labels(ReportView):
         return {"count": len(clips), "next": following, "rows": records(rows)}
 
 
-class LabelsCsv(ReportView):
+class LabelsCsv(FileView):
     options_class = LabelOptions
-    content_negotiation_class = AnyAccept
 
-    @documented(LabelOptions, bytes, "text/csv")
+    @documented_file(LabelOptions, "text/csv")
     def get(self, request: Request, **path: int) -> HttpResponseBase:
         """The labels as one file. The header `Report-Current` says whether the study has changed since."""
         return self.respond()

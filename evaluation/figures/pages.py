@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from evaluation.figures import agreement, gaps, labels, leaderboard, roc
+from evaluation.figures import agreement, data_sheet, gaps, labels, leaderboard, roc
 from evaluation.figures.parts import Content
 from evaluation.figures.results import Results
 
@@ -25,4 +25,5 @@ PAGES = (
     Page("roc", "ROC", "Whether a source is more confident when it is right.", roc.content),
     Page("agreement", "Agreement", "How far coders agree with each other, and classifiers too.", agreement.content),
     LABELS,
+    Page("data-sheet", "Data sheet", "What the corpus holds, and who judged it.", data_sheet.content),
 )

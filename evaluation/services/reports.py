@@ -15,7 +15,8 @@ from annotation.models import Study
 from annotation.selectors import clip_table, coder_table, inputs_version, judgement_table
 from annotation.services.studies import study_hold
 from evaluation.archive import LAYOUT_VERSION, archive_store
-from evaluation.models import Report
+from evaluation.free_text import own_word_table
+from evaluation.models import Document, Report
 from evaluation.options import evaluation_options
 from evaluation.selectors import output_table
 from evaluation.services.runs import runs_bring_up_to_date
@@ -101,8 +102,11 @@ def report_compute(report_id: int, progress: Progress) -> None:
     runs_bring_up_to_date(study)
     progress(0.1)
     scales = tuple(scale["name"] for scale in study.scales)
-    settings = Settings(tuple(study.labels), study.escape or None, scales=scales, **report.options)
-    inputs = Inputs(clip_table(study), judgement_table(study), coder_table(study), output_table(study))
+    choices = {"rounds" if name == "round" else name: value for name, value in report.options.items()}
+    settings = Settings(tuple(study.labels), study.escape or None, scales=scales, **choices)
+    inputs = Inputs(
+        clip_table(study), judgement_table(study), coder_table(study), output_table(study), own_word_table(study)
+    )
     progress(0.4)
     result = evaluate(inputs, settings)
     progress(0.8)
@@ -135,5 +139,6 @@ def _key(options: Mapping[str, Any]) -> str:
 
 def _delete(reports: QuerySet[Report]) -> None:
     for report in reports:
-        transaction.on_commit(partial(discard, report.file))
+        documents = Document.objects.filter(report=report).values_list("file", flat=True)
+        transaction.on_commit(partial(discard, report.file, *documents))
         report.delete()

@@ -1,11 +1,12 @@
 """What every family of statistics starts from."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 
 from evaluation.stats.arrays import Floats
+from evaluation.stats.consensus import Rule
 from evaluation.stats.encoding import Encoded
-from evaluation.stats.inputs import Settings
+from evaluation.stats.inputs import Inputs, Settings
 from evaluation.stats.references import Reference
 from evaluation.stats.sources import Answers, Source
 
@@ -14,13 +15,15 @@ NOTHING_TO_SCORE = "There is no answer here on a clip with a reference label."
 
 @dataclass(frozen=True)
 class Context:
-    """`votes` counts judgements, clips by labels."""
+    """`votes` counts judgements, clips by labels. `consensus` has each rule by name."""
 
     data: Encoded
     settings: Settings
     votes: Floats
     reference: Reference
     sources: list[Source]
+    consensus: Mapping[str, Rule] = field(default_factory=dict)
+    inputs: Inputs = field(default_factory=Inputs)  # for the columns that `data` does not encode
 
     @property
     def published(self) -> bool:

@@ -26,6 +26,7 @@ OPEN_TO_ALL = {
     "api/coding/check/<int:squares>/<int:beeps>": "a generated test picture",
     "api/coding/sync": "needs a coder's token",
     "api/coding/trials/<int:number>/video": "needs a coder's token",
+    "shared/<slug:secret>/": "needs the link's secret, and shows no video, clip or coder",
     "charts/<str:wanted>/vega.js": "a public library",
 }
 FOR_ANY_RESEARCHER = {

@@ -1,0 +1,72 @@
+"""The whole report as one HTML file that needs no script and no network. It uses no database and no settings."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from importlib.metadata import version
+
+from django.template import Context, Engine
+from django.utils.safestring import SafeString, mark_safe
+
+from evaluation.figures.pages import PAGES, Page
+from evaluation.figures.parts import Content, Figure
+from evaluation.figures.results import Results
+from evaluation.publishing.drawing import draw
+from evaluation.publishing.methods import methods_paragraph
+from evaluation.stats.report import ALL
+from foundation.assets import ASSETS
+
+STYLES = ("css/base.css", "css/parts.css", "reports/reports.css", "publishing/document.css")
+SVG_IDS = re.compile(r'( id="|="url\(#)')
+
+
+@dataclass
+class Shown:
+    figure: Figure
+    svg: SafeString | None = None
+
+
+@dataclass(frozen=True)
+class Section:
+    anchor: str
+    page: Page
+    content: Content
+    figures: list[Shown]
+
+
+def report_document(results: Results, title: str, *, as_of: datetime | None = None, shared: bool = False) -> str:
+    """Every page, for all clips and for each condition. A `shared` one names no clip and no coder."""
+    parts = [
+        ("All clips" if condition == ALL else condition, list(_sections(replace(results, condition=condition), shared)))
+        for condition in results.report.conditions
+    ]
+    charts = [shown for _, sections in parts for section in sections for shown in section.figures if shown.figure.spec]
+    for place, svg in enumerate(draw([shown.figure.spec or {} for shown in charts], "svg")):
+        charts[place].svg = mark_safe(SVG_IDS.sub(rf"\g<1>chart{place}-", svg.decode()))  # Vega has escaped the text
+    context = {
+        "title": title,
+        "as_of": as_of and f"{as_of.astimezone(UTC):%d %b %Y, %H:%M} UTC",
+        "shared": shared,
+        "results": results,
+        "methods": methods_paragraph(results, shared=shared),
+        "parts": parts,
+        "version": version("affectbench"),
+        "styles": mark_safe("\n".join((ASSETS / "static" / name).read_text("utf-8") for name in STYLES)),
+    }
+    engine = Engine([str(ASSETS / "templates")], libraries={"swatches": "evaluation.templatetags.swatches"})
+    html = engine.get_template("publishing/document.html").render(Context(context, use_l10n=False, use_tz=False))
+    return re.sub(r"\n\s+", "\n", html)
+
+
+def _sections(results: Results, shared: bool) -> Iterator[Section]:
+    for page in PAGES:
+        content = page.content(results)
+        figures = [Shown(_unlinked(figure)) for figure in content.figures if not (shared and figure.private)]
+        if figures or (results.condition == ALL and not content.figures):  # what the study lacks is said once
+            yield Section(f"{page.slug}-{results.archive.place_of(results.condition)}", page, content, figures)
+
+
+def _unlinked(figure: Figure) -> Figure:
+    rows = [[replace(cell, link="") if cell.link else cell for cell in row] for row in figure.table.rows]
+    return replace(figure, table=replace(figure.table, rows=rows))

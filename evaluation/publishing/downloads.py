@@ -1,0 +1,71 @@
+"""One figure of one report as a file, and the whole report as a file."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import BoundedSemaphore
+
+from django.core.files.storage import default_storage
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
+
+from annotation.models import LogEntry, Study
+from annotation.services.log import log
+from evaluation.archive import archive_open
+from evaluation.exports import Offer, download_headers, try_again
+from evaluation.figures.pages import PAGES
+from evaluation.figures.parts import Figure
+from evaluation.figures.results import Results
+from evaluation.models import Report
+from evaluation.publishing.drawing import draw
+from evaluation.publishing.tables import as_csv, as_latex
+from evaluation.stats.report import ALL
+from foundation.models import User
+
+HTML = "text/html; charset=utf-8"
+TABLE_KINDS = {"csv": "text/csv; charset=utf-8", "tex": "application/x-tex; charset=utf-8"}
+CHART_KINDS = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
+DRAWING = BoundedSemaphore(2)  # each takes a process, and a thread that could be serving coders
+
+
+@contextmanager
+def results_open(study: Study, report: Report, condition: str = ALL) -> Iterator[Results]:
+    with archive_open(report.file) as archive:
+        archive.place_of(condition)
+        yield Results(archive, condition, study.simulated, dict(study.classifiers.values_list("name", "colour_slot")))
+
+
+def kinds_of(figure: Figure) -> dict[str, str]:
+    return (CHART_KINDS if figure.spec else {}) | TABLE_KINDS
+
+
+def figure_download(
+    study: Study, offer: Offer, condition: str, by: User, *, page: str, slug: str, kind: str
+) -> HttpResponse:
+    with results_open(study, offer.report, condition) as results:
+        figures = [figure for known in PAGES if known.slug == page for figure in known.content(results).figures]
+    figure = next((figure for figure in figures if figure.slug == slug), None)
+    if figure is None or kind not in kinds_of(figure):
+        raise Http404("This report has no such figure, or not in this format.")
+    title = figure.title if condition == ALL else f"{figure.title} ({condition})"
+    if kind == "csv":
+        content = as_csv(figure.table, simulated=study.simulated)
+    elif kind == "tex":
+        content = as_latex(figure, title, simulated=study.simulated).encode()
+    elif DRAWING.acquire(timeout=1):
+        try:
+            [content] = draw([figure.spec or {}], kind)
+        finally:
+            DRAWING.release()
+    else:
+        return try_again(Refresh="2")
+    if figure.private:
+        log(study, by, LogEntry.Action.EXPORTED, f"The figure “{figure.title}”")
+    headers = download_headers(study, offer, [slug, condition], kind)
+    return HttpResponse(content, content_type=kinds_of(figure)[kind], headers=headers)
+
+
+def document_download(study: Study, offer: Offer, file: str, by: User) -> HttpResponseBase:
+    response = FileResponse(default_storage.open(file), content_type=HTML)
+    for name, value in download_headers(study, offer, ["report"], "html").items():
+        response[name] = value
+    log(study, by, LogEntry.Action.EXPORTED, f"The report as of {offer.report.as_of:%d %b %Y, %H:%M} UTC")
+    return response

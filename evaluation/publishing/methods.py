@@ -1,0 +1,5 @@
+from evaluation.figures.results import Results
+
+
+def methods_paragraph(results: Results, *, shared: bool = False) -> str:
+    return ""
