@@ -67,7 +67,7 @@ def _agreement(report: Report, group: str) -> Iterator[str]:
 
 def _consensus(report: Report) -> Iterator[str]:
     labels = report.tables["labels"]
-    rules = [rule for rule in ("majority", "weighted") if labels[f"{rule}_share"].count()]
+    rules = [rule for rule in ("majority", "weighted", "dawid_skene") if labels[f"{rule}_share"].count()]
     if not rules:
         return
     yield from _heading("Clips by consensus label")

@@ -16,6 +16,7 @@ REFERENCES = {
     "intended": "the intended label",
     "majority": "the coders' majority label",
     "weighted": "the coders' confidence-weighted label",
+    "dawid-skene": "the coders' Dawid-Skene label",
 }
 
 

@@ -3,11 +3,14 @@
 import numpy as np
 
 from evaluation.stats.arrays import renumber
-from evaluation.stats.consensus import Vote, first_of_coder
+from evaluation.stats.consensus import first_of_coder
 from evaluation.stats.context import Context
+from evaluation.stats.dawid_skene import MOST_STEPS, DawidSkene
 from evaluation.stats.findings import Findings
 from evaluation.stats.intervals import FEWEST_SUBJECTS
 from evaluation.stats.sources import CLASSIFIER, PANEL
+
+JUDGEMENTS_A_LABEL = 3  # with fewer, a row of a coder's error matrix is little more than a guess
 
 
 def analyse(context: Context, findings: Findings) -> None:
@@ -53,7 +56,8 @@ def _sampling(context: Context, findings: Findings) -> None:
         )
 
 
-def note_consensus(context: Context, votes: dict[str, Vote], findings: Findings) -> None:
+def note_consensus(context: Context, model: DawidSkene, findings: Findings) -> None:
+    votes = context.consensus
     majority, quorum = votes["majority"].consensus, context.settings.quorum
     findings.leave_out("majority_ties", majority.tie.sum(), "Clips with no majority label because of a tie")
     findings.leave_out(
@@ -70,3 +74,18 @@ def note_consensus(context: Context, votes: dict[str, Vote], findings: Findings)
         )
     elif len(unrated):
         findings.notes.append("The judgements have no confidence, so there are no confidence-weighted labels.")
+    _dawid_skene(context, model, findings)
+
+
+def _dawid_skene(context: Context, model: DawidSkene, findings: Findings) -> None:
+    ties = model.consensus.tie.sum()
+    findings.leave_out("dawid_skene_ties", ties, "Clips with no Dawid-Skene label because of a tie")
+    if not model.converged:
+        findings.notes.append(f"The Dawid-Skene fit was still changing after {MOST_STEPS} steps, where it stopped.")
+    coder = context.data.judgements.coder
+    enough = JUDGEMENTS_A_LABEL * np.count_nonzero(context.votes.any(axis=0))
+    if 2 * np.count_nonzero(np.bincount(coder)[coder] < enough) > len(coder):
+        findings.notes.append(
+            f"Most judgements come from coders who gave fewer than {enough}, too few to learn their errors from. "
+            "Trust the majority label over the Dawid-Skene label here."
+        )

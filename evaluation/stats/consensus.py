@@ -1,6 +1,7 @@
 """Majority and confidence-weighted labels. A tie stays a tie."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
@@ -23,9 +24,19 @@ class Winners(NamedTuple):
 def winners(tally: Floats, quorum: int = 0) -> Winners:
     if not tally.shape[1]:
         tally = np.zeros((len(tally), 1))
-    top = tally.max(axis=1)
-    tie = (top > 0) & (np.count_nonzero(tally == top[:, None], axis=1) > 1)
-    return Winners(np.where((top > 0) & (top >= quorum) & ~tie, tally.argmax(axis=1), MISSING), top, tie)
+    best = tally.argmax(axis=1)
+    top = tally[np.arange(len(tally)), best]
+    tie = (top > 0) & (np.einsum("ij->i", tally == top[:, None], dtype=np.intp) > 1)
+    return Winners(np.where((top > 0) & (top >= quorum) & ~tie, best, MISSING), top, tie)
+
+
+class Rule(Protocol):
+    """A way to reach a consensus. `tally` is the support for each label, clips by labels."""
+
+    tally: Floats
+    consensus: Winners
+
+    def of_the_others(self) -> Codes: ...
 
 
 class Vote:
@@ -45,7 +56,7 @@ class Vote:
         first = first_of_coder(self._judgements)
         visit = np.cumsum(first) - 1
         others = self.tally[self._judgements.clip[first]]
-        np.subtract.at(others, (visit, self._judgements.label), self._weights)
+        np.subtract.at(others.reshape(-1), visit * others.shape[1] + self._judgements.label, self._weights)
         return winners(others.round(DECIMALS, out=others), self._quorum).label[visit]
 
 
@@ -54,14 +65,15 @@ def first_of_coder(judgements: Judgements) -> Flags:
     return (np.diff(judgements.clip, prepend=MISSING) != 0) | (np.diff(judgements.coder, prepend=MISSING) != 0)
 
 
-def labels_table(data: Encoded, votes: dict[str, Vote]) -> pd.DataFrame:
+def labels_table(data: Encoded, votes: Mapping[str, Rule]) -> pd.DataFrame:
     counts = votes["majority"].tally.astype(np.int64)
     names = np.array([*data.labels, None])
     table = data.clips[["clip", "condition", "emotion"]].rename(columns={"emotion": "intended"})
     table["judgements"] = counts.sum(axis=1)
-    for rule, vote in votes.items():
+    for name, vote in votes.items():
+        rule = name.replace("-", "_")
         table[rule] = pd.array(names[vote.consensus.label], dtype="str")
         table[f"{rule}_share"] = ratio(vote.consensus.top, vote.tally.sum(axis=1))
         table[f"{rule}_tie"] = vote.consensus.tie
     shown = {f"votes:{data.labels[code]}": counts[:, code] for code in data.labels_to_show(counts.sum(axis=0))}
-    return pd.concat([table, pd.DataFrame(shown)], axis=1).sort_values("clip", ignore_index=True)
+    return pd.concat([table, pd.DataFrame(shown)], axis=1).take(data.clips_by_name).reset_index(drop=True)

@@ -1,7 +1,8 @@
 """The input tables as integer arrays in one fixed order, so that no statistic sees text or the order of rows."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from evaluation.stats.arrays import MISSING, Codes, Floats
 from evaluation.stats.findings import Findings
 from evaluation.stats.inputs import Inputs, Settings
-from evaluation.stats.pooling import UNDETERMINED
+from evaluation.stats.pooling import POOLINGS, UNDETERMINED
 from evaluation.stats.report import ALL
 from foundation.errors import InputError
 
@@ -35,11 +36,13 @@ class Outputs:
 
     shares: clips by classifiers by scored labels, from the `share:<label>` columns. A label with no share counts 0,
         and an answer with no share at all is NaN throughout.
+    by_pooling: `label` as it would be under each pooling that the outputs name. Empty if they name none.
     """
 
     label: Codes
     confidence: Floats
     shares: Floats
+    by_pooling: dict[str, Codes]
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,10 @@ class Encoded:
     @property
     def undetermined(self) -> int:
         return len(self.labels) - 1
+
+    @cached_property
+    def clips_by_name(self) -> Codes:
+        return self.clips["clip"].argsort().to_numpy()
 
     def labels_to_show(self, uses: NDArray[Any]) -> list[int]:
         """The scored labels, and those others that were used."""
@@ -116,12 +123,16 @@ def encode(inputs: Inputs, settings: Settings, findings: Findings) -> Encoded:
     ratings = {scale: _numbers(judgements, scale)[order] for scale in scales}
 
     cells, shape = (reported.codes(names), classifier.codes(classifiers)), (len(clips), len(classifiers))
-    answers = Outputs(np.full(shape, MISSING), np.full(shape, np.nan), np.full((*shape, len(settings.labels)), np.nan))
+    answers = Outputs(
+        np.full(shape, MISSING), np.full(shape, np.nan), np.full((*shape, len(settings.labels)), np.nan), {}
+    )
     answers.shares[cells] = _shares(outputs, settings.labels)
     answers.label[cells], answers.confidence[cells] = output.codes(labels), _numbers(outputs, "confidence")
     if np.count_nonzero(answers.label != MISSING) < len(outputs):
         twice = outputs[outputs.duplicated(["classifier", "clip"])].iloc[0]
         raise InputError(f"“{twice['classifier']}” has two answers for the clip “{twice['clip']}”. Keep one of them.")
+
+    answers.by_pooling.update(_labels_by_pooling(inputs.outputs, names, classifiers, labels))
 
     subject = pd.factorize(clips["subject"])[0]
     return Encoded(
@@ -136,6 +147,24 @@ def encode(inputs: Inputs, settings: Settings, findings: Findings) -> Encoded:
         judgements=Judgements(clip[order], who[order], label[order], ratings),
         outputs=answers,
     )
+
+
+def _labels_by_pooling(
+    table: pd.DataFrame | None, clips: pd.Index, classifiers: list[str], labels: list[str]
+) -> Iterator[tuple[str, Codes]]:
+    if table is None or "pooling" not in table:
+        return
+    wanted = {"clip": clips, "classifier": classifiers, "label": labels, "pooling": list(POOLINGS)}
+    outputs = table.reindex(columns=list(wanted))
+    clip, classifier, label, pooling = (_text(outputs[name]).codes(names) for name, names in wanted.items())
+    label[label == MISSING] = labels.index(UNDETERMINED)
+    known = (clip != MISSING) & (classifier != MISSING)
+    for code, name in enumerate(POOLINGS):
+        if (known & (pooling == code)).any():
+            rows = known & ((pooling == code) | (pooling == MISSING))
+            given = np.full((len(clips), len(classifiers)), MISSING)
+            given[clip[rows], classifier[rows]] = label[rows]
+            yield name, given
 
 
 def _shares(outputs: pd.DataFrame, labels: tuple[str, ...]) -> Floats:

@@ -8,11 +8,13 @@ from evaluation.stats import (
     clip_results,
     data_sheet,
     distributions,
+    label_roc,
     performance,
     roc,
     sensitivity,
     similarity,
 )
+from evaluation.stats import coder_pairs, panel_size, ratings, scales
 from evaluation.stats.consensus import Rule, Vote, labels_table
 from evaluation.stats.context import Context
 from evaluation.stats.dawid_skene import DawidSkene
@@ -27,7 +29,7 @@ from evaluation.stats.report import Report
 from evaluation.stats.sources import build_sources
 
 # A family is a module whose `analyse(context, findings)` adds figures, tables and notes.
-FAMILIES = (performance, roc, agreement, distributions, similarity, sensitivity, clip_results, data_sheet, caveats)
+FAMILIES = (performance, roc, label_roc, agreement, coder_pairs, panel_size, scales, distributions, similarity, sensitivity, clip_results, data_sheet, caveats)
 
 
 def evaluate(inputs: Inputs, settings: Settings) -> Report:
@@ -49,6 +51,7 @@ def evaluate(inputs: Inputs, settings: Settings) -> Report:
     context = Context(data, settings, counts, reference, build_sources(data, reference, counts), votes, inputs)
     for family in FAMILIES:
         family.analyse(context, findings)
+    ratings.analyse(context, inputs, findings)
     caveats.note_consensus(context, model, findings)
     if mapped is not None:
         add_agreement_before(context, mapped, findings)

@@ -2,8 +2,9 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -11,8 +12,9 @@ import pandas as pd
 from evaluation.stats.pooling import POOLINGS, UNDETERMINED
 from foundation.errors import InputError
 
+OTHER_ANSWERS = ("mapped", "raw")
 METHODS = ("default", "published")
-REFERENCES = ("automatic", "intended", "majority", "weighted")
+REFERENCES = ("automatic", "intended", "majority", "weighted", "dawid-skene")
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,12 +25,14 @@ class Inputs:
     judgements: `clip`, `coder`, `label`; optionally a numeric column for each rating scale, such as `confidence`.
     coders: `coder`, then attributes.
     outputs: `classifier`, `clip`, `label`; optionally `confidence`, and `pooling` (NA holds under every pooling).
+    words: `word`, `label` and optionally `match`, for the judgements' `other_text`. None is the shipped list.
     """
 
     clips: pd.DataFrame | None = None
     judgements: pd.DataFrame | None = None
     coders: pd.DataFrame | None = None
     outputs: pd.DataFrame | None = None
+    words: pd.DataFrame | None = None
 
     def fingerprint(self) -> str:
         """A SHA-256 of the tables' values. Row order, column order, storage types and empty columns do not count."""
@@ -49,6 +53,12 @@ def _comparable(column: pd.Series) -> pd.Series:
     return column.astype("float64" if pd.api.types.is_numeric_dtype(column) else "str").reset_index(drop=True)
 
 
+def _texts(values: Any) -> tuple[str, ...]:
+    """One value or several, in one fixed order."""
+    several = isinstance(values, Iterable) and not isinstance(values, str)
+    return tuple(sorted({str(value) for value in (values if several else [values])}))
+
+
 @dataclass(frozen=True)
 class Settings:
     """The choices behind a report. Lists are accepted for the tuples; a bad value raises `InputError`.
@@ -61,6 +71,9 @@ class Settings:
     quorum: the fewest votes with which a label can be the majority label.
     pooling: one of `POOLINGS`; picks among the rows of `outputs` that were pooled from frames.
     scales: the columns of `judgements` that are rating scales.
+    where: pairs of a clip column and the values to keep, or a mapping of them.
+    rounds: the rounds to keep; none means all. Only the clips that were judged in them stay.
+    other_answers: `mapped` counts an escape answer as the label that its free text means; `raw` leaves it.
     """
 
     labels: tuple[str, ...]
@@ -71,11 +84,19 @@ class Settings:
     quorum: int = 1
     pooling: str = "odds"
     scales: tuple[str, ...] = ()
+    where: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    rounds: tuple[str, ...] = ()
+    other_answers: str = "mapped"
 
     def __post_init__(self) -> None:
         scored = (label for label in dict.fromkeys(self.labels) if label not in (self.escape, UNDETERMINED))
         object.__setattr__(self, "labels", tuple(scored))
         object.__setattr__(self, "scales", tuple(self.scales))
+        where = tuple(sorted((str(column), _texts(values)) for column, values in dict(self.where).items()))
+        object.__setattr__(self, "where", where)
+        object.__setattr__(self, "rounds", _texts(self.rounds))
+        if self.other_answers not in OTHER_ANSWERS:
+            raise InputError(f"Other answers can be {' or '.join(OTHER_ANSWERS)}, not “{self.other_answers}”.")
         for name, choices in (("method", METHODS), ("reference", REFERENCES), ("pooling", POOLINGS)):
             if getattr(self, name) not in choices:
                 raise InputError(f"There is no {name} “{getattr(self, name)}”. Choose one of: {', '.join(choices)}.")

@@ -1,17 +1,18 @@
 """The labels that count as right, and which clips have none."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from evaluation.stats.arrays import MISSING, Codes, Floats, crosstab
-from evaluation.stats.consensus import Vote
+from evaluation.stats.arrays import MISSING, Codes, Floats, crosstab, renumber
+from evaluation.stats.consensus import Rule
 from evaluation.stats.encoding import Encoded
 from evaluation.stats.findings import Findings
 from evaluation.stats.inputs import Settings
 
-RULE_NAMES = {"majority": "majority label", "weighted": "confidence-weighted label"}
+RULE_NAMES = {"majority": "majority label", "weighted": "confidence-weighted label", "dawid-skene": "Dawid-Skene label"}
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,14 @@ class Reference:
     whole_consensus: Targets | None = None
 
 
-def choose_reference(data: Encoded, settings: Settings, votes: dict[str, Vote], findings: Findings) -> Reference:
+def choose_reference(data: Encoded, settings: Settings, votes: Mapping[str, Rule], findings: Findings) -> Reference:
     name = settings.reference
     if name == "automatic":
         name = "intended" if (data.intended != MISSING).any() else "majority"
+    return reference_named(name, data, votes, findings)
+
+
+def reference_named(name: str, data: Encoded, votes: Mapping[str, Rule], findings: Findings) -> Reference:
     if name == "intended":
         return _intended(data, findings)
     return _consensus(data, name, votes[name], findings)
@@ -64,7 +69,7 @@ def _intended(data: Encoded, findings: Findings) -> Reference:
     return Reference("intended", Targets.one_a_clip(data.intended), data.intended[data.judgements.clip])
 
 
-def _consensus(data: Encoded, rule: str, vote: Vote, findings: Findings) -> Reference:
+def _consensus(data: Encoded, rule: str, vote: Rule, findings: Findings) -> Reference:
     def scored(labels: Codes) -> Codes:
         return np.where(labels < data.scored, labels, MISSING)
 
@@ -93,6 +98,6 @@ def _consensus(data: Encoded, rule: str, vote: Vote, findings: Findings) -> Refe
     else:
         findings.notes.append(f"Nothing can be scored: no clip has a {RULE_NAMES[rule]} that is a scored label.")
         reference = Reference(rule, whole, of_others)
-    unscored = len(data.clips) - len(np.unique(reference.targets.clip))
+    unscored = len(data.clips) - renumber(reference.targets.clip)[1]
     findings.leave_out("clips_without_consensus", unscored, "Clips not scored, having no consensus on a scored label")
     return reference

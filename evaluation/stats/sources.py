@@ -63,14 +63,20 @@ def build_sources(data: Encoded, reference: Reference, votes: Floats) -> list[So
     return sources
 
 
+def classifier_names(data: Encoded) -> list[str]:
+    """As sources: none can be mistaken for the panel or an average."""
+    taken = (PANEL, AVERAGE_CODER, AVERAGE_CLASSIFIER)
+    return [f"{name} ({CLASSIFIER})" if name in taken else name for name in data.classifiers]
+
+
 def classifier_sources(data: Encoded, targets: Targets) -> list[Source]:
     return [
         Source(
-            f"{name} ({CLASSIFIER})" if name in (PANEL, AVERAGE_CODER, AVERAGE_CLASSIFIER) else name,
+            name,
             CLASSIFIER,
             _one_answer_a_clip(data, targets, data.outputs.label[:, [code]], data.outputs.confidence[:, [code]]),
         )
-        for code, name in enumerate(data.classifiers)
+        for code, name in enumerate(classifier_names(data))
     ]
 
 

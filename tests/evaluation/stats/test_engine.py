@@ -68,7 +68,7 @@ def test_an_empty_report_has_every_table_with_its_columns(run, simulate):
     assert empty.figures.empty
     assert empty.figures.dtypes.equals(full.figures.dtypes)
     for name, table in full.tables.items():
-        assert empty.tables[name].dtypes.equals(table.dtypes.drop("votes:other", errors="ignore"))
+        assert empty.tables[name].dtypes.equals(table.dtypes[~table.columns.str.match("votes:other|answer:")])
 
 
 def test_a_condition_has_the_figures_of_its_clips_alone(run, simulate):
