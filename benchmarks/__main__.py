@@ -3,7 +3,7 @@ from importlib import import_module
 
 import click
 
-NAMES = ("browser", "coding")
+NAMES = ("bootstrap", "coverage", "browser", "coding")
 
 
 @click.command()
@@ -13,7 +13,7 @@ NAMES = ("browser", "coding")
 @click.option("--embedded", is_flag=True, help="Use SQLite even where PostgreSQL is installed.")
 def main(name: str, quick: bool, as_json: bool, embedded: bool) -> None:
     """Run the benchmark NAME."""
-    figures = import_module(f"benchmarks.{name}").run(quick=quick, embedded=embedded) | {"data": "simulated"}
+    figures = {"data": "simulated"} | import_module(f"benchmarks.{name}").run(quick=quick, embedded=embedded)
     click.echo(json.dumps(figures) if as_json else "\n".join(f"{key:<44}{value}" for key, value in figures.items()))
 
 

@@ -29,7 +29,21 @@ from evaluation.stats.report import Report
 from evaluation.stats.sources import build_sources
 
 # A family is a module whose `analyse(context, findings)` adds figures, tables and notes.
-FAMILIES = (performance, roc, label_roc, agreement, coder_pairs, panel_size, scales, distributions, similarity, sensitivity, clip_results, data_sheet, caveats)
+FAMILIES = (
+    performance,
+    roc,
+    label_roc,
+    agreement,
+    coder_pairs,
+    panel_size,
+    scales,
+    distributions,
+    similarity,
+    sensitivity,
+    clip_results,
+    data_sheet,
+    caveats,
+)
 
 
 def evaluate(inputs: Inputs, settings: Settings) -> Report:

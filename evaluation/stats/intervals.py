@@ -20,6 +20,9 @@ class Units(NamedTuple):
     code: Codes
     size: int
 
+    def sums(self, weights: Floats | None = None) -> Floats:
+        return np.bincount(self.code, weights, minlength=self.size).astype(np.float64, copy=False)
+
 
 def sampling_units(subject: Codes, clip: Codes) -> Units:
     """The subjects of these clips, or the clips themselves where there are too few subjects."""
@@ -28,14 +31,30 @@ def sampling_units(subject: Codes, clip: Codes) -> Units:
 
 
 class Spread(NamedTuple):
-    """A variance on the logit scale, NaN where it cannot be estimated, and its degrees of freedom."""
+    """A variance, NaN where it cannot be estimated, and its degrees of freedom."""
 
     variance: Floats
     freedom: Floats | int
 
 
-def jackknife(value: Floats, replicates: Floats) -> Spread:
-    """The spread of proportions, from their values with each unit left out (units by figures)."""
+def effective_freedom(sizes: Floats) -> Floats:
+    """One less than Kish's effective number of units (the first axis).
+
+    A few large subjects decide most of a variance, so uneven subjects are worth fewer than their number.
+    """
+    return np.fmax(ratio(sizes.sum(axis=0) ** 2, (sizes**2).sum(axis=0)) - 1, 1)
+
+
+def plain_jackknife(replicates: Floats, sizes: Floats) -> Spread:
+    """The spread of figures on their own scale, such as differences."""
+    return Spread(replicates.var(axis=0) * (len(replicates) - 1), effective_freedom(sizes))
+
+
+def jackknife(value: Floats, replicates: Floats, sizes: Floats | None = None) -> Spread:
+    """The spread of proportions' logits, from their values with each unit left out (units by figures).
+
+    `sizes` says how many answers each unit holds. Without it they count as equal.
+    """
     units = len(replicates)
     if units < 2:
         return Spread(np.full_like(value, np.nan), 1)
@@ -45,7 +64,7 @@ def jackknife(value: Floats, replicates: Floats) -> Spread:
     if not np.isfinite(variance).all():
         carried = ratio(replicates.var(axis=0), (value * (1 - value)) ** 2)
         variance = np.where(np.isfinite(variance), variance, carried)
-    return Spread(variance * (units - 1), units - 1)
+    return Spread(variance * (units - 1), units - 1 if sizes is None else effective_freedom(sizes))
 
 
 def crossed(first: Spread, second: Spread, shared: Floats) -> Spread:
@@ -71,6 +90,14 @@ def wilson(value: Floats, trials: Floats) -> tuple[Floats, Floats]:
     centre = (value + pull / 2) / (1 + pull)
     margin = np.sqrt(pull * value * (1 - value) + pull**2 / 4) / (1 + pull)
     return np.clip(centre - margin, 0, value), np.clip(centre + margin, value, 1)
+
+
+def proportion_interval(value: Floats, spread: Spread, trials: Floats, clips: Floats) -> tuple[Floats, Floats]:
+    """The logit interval, never narrower than Wilson's for so many trials. NaN trials set no such floor."""
+    low, high = logit_interval(value, spread)
+    # Where Wilson's interval stands alone, nothing shows that answers on one clip are independent.
+    floor = wilson(value, np.where(np.isnan(low), clips, trials))
+    return np.fmin(low, floor[0]), np.fmax(high, floor[1])
 
 
 def normal_interval(value: Floats, variance: Floats) -> tuple[Floats, Floats]:

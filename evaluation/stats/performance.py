@@ -5,8 +5,9 @@ from itertools import product
 
 import numpy as np
 
-from evaluation.stats import intervals
+from evaluation.stats import comparisons, intervals
 from evaluation.stats.arrays import Floats, crosstab, ratio, renumber
+from evaluation.stats.coder_influence import inflation
 from evaluation.stats.context import NOTHING_TO_SCORE, Context
 from evaluation.stats.findings import Estimate, Findings, typed_table
 from evaluation.stats.intervals import Units
@@ -37,6 +38,7 @@ def analyse(context: Context, findings: Findings) -> None:
         for condition, source, answers in context.answers_by_condition(classifiers):
             accuracy, n = _estimate(context, source, answers, plain)[0]
             findings.add("consensus_accuracy", condition, source.name, accuracy, n=n, why=NOTHING_TO_SCORE)
+    comparisons.record("accuracy", comparisons.of_accuracies(context), findings)
     findings.tables["confusions"] = typed_table(_confusions(context), CONFUSION_COLUMNS)
 
 
@@ -53,8 +55,8 @@ def _tally(answers: Answers, units: Units, scored: int) -> Floats:
     )
 
 
-def _figures(tally: Floats) -> tuple[Floats, list[Floats]]:
-    """Rows by figures, in the order of OVERALL and PER_LABEL, and in parts the counts that they rest on."""
+def _figures(tally: Floats) -> Floats:
+    """Rows by figures, in the order of OVERALL and PER_LABEL."""
     actual, hits, given, answered = tally
 
     def summed(counts: Floats) -> Floats:
@@ -72,14 +74,21 @@ def _figures(tally: Floats) -> tuple[Floats, list[Floats]]:
         ratio(total - actual - given + hits, total - actual),
         f1,
     ]
-    return np.hstack(values), [*[total] * len(OVERALL), actual, given, total - actual, actual + given - hits]
+    return np.hstack(values)
+
+
+def _counts(tally: Floats) -> Floats:
+    """How many answers each of `_figures` rests on."""
+    actual, hits, given, _ = tally
+    total = actual.sum(axis=1, keepdims=True)
+    return np.hstack([*[total] * len(OVERALL), actual, given, total - actual, actual + given - hits])
 
 
 def _jackknife(answers: Answers, units: Units, scored: int) -> tuple[Floats, Floats, intervals.Spread]:
     tally = _tally(answers, units, scored)
     total = tally.sum(axis=1, keepdims=True)
-    (value,), counts = _figures(total)
-    return value, np.hstack(counts)[0], intervals.jackknife(value, _figures(total - tally)[0])
+    value, counts = _figures(total)[0], _counts(tally)
+    return value, counts.sum(axis=0), intervals.jackknife(value, _figures(total - tally), counts)
 
 
 def _estimate(context: Context, source: Source, answers: Answers, plain: Floats) -> list[tuple[Estimate, float]]:
@@ -94,12 +103,11 @@ def _estimate(context: Context, source: Source, answers: Answers, plain: Floats)
     trials = share * distinct
 
     if source.kind == AVERAGE_CODER and authors.size > 1:
-        among_coders = _jackknife(answers, authors, data.scored)[2]
-        spread = intervals.crossed(spread, among_coders, shared=ratio(1, trials * value * (1 - value)))
-    low, high = intervals.logit_interval(value, spread)
-    # Where Wilson's interval stands alone, nothing shows that answers on one clip are independent.
-    floor = intervals.wilson(value, np.where(np.isnan(low), share * clips, trials))
-    low, high = np.fmin(low, floor[0]), np.fmax(high, floor[1])
+        variance, freedom = _jackknife(answers, authors, data.scored)[2]
+        factor = 1.0 if context.reference.whole_consensus is None else inflation(context, answers)
+        among_coders = intervals.Spread(variance * factor, freedom)
+        spread = intervals.crossed(spread, among_coders, shared=ratio(factor, trials * value * (1 - value)))
+    low, high = intervals.proportion_interval(value, spread, trials, share * clips)
     if context.published:
         low[0], high[0] = intervals.normal_interval(value[0], ratio(value[0] * (1 - value[0]), trials[0] - 1))
     return [(Estimate(*figure), count) for *figure, count in np.stack([value, low, high, n], axis=1).tolist()]
