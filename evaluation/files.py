@@ -50,10 +50,10 @@ def read_inputs(
     escape_key = text_key(escape or "")
     scheme = None if labels is None else [label for label in map(str.strip, labels) if text_key(label) != escape_key]
     allowed = None if scheme is None else [*scheme, *filter(None, [escape])]
-    clip_table = None if clips is None else read_clips(_source(clips), labels=allowed)
+    clip_table = None if clips is None else read_clips(as_source(clips), labels=allowed)
     names = None if clip_table is None else clip_table["clip"].tolist()
-    judged = None if judgements is None else read_judgements(_source(judgements), labels=allowed, clips=names)
-    coder_table = None if coders is None else read_coders(_source(coders))
+    judged = None if judgements is None else read_judgements(as_source(judgements), labels=allowed, clips=names)
+    coder_table = None if coders is None else read_coders(as_source(coders))
     tables = [table for table in (clip_table, judged, coder_table) if table is not None]
     warnings = [warning for table in tables for warning in table.attrs.pop("warnings")]
     for table in tables:
@@ -85,7 +85,7 @@ def read_inputs(
     return Inputs(clip_table, judged, coder_table, output_table, scheme, escape, scales, warnings)
 
 
-def _source(given: Input) -> Source | pd.DataFrame:
+def as_source(given: Input) -> Source | pd.DataFrame:
     return given if isinstance(given, Source | pd.DataFrame) else Source.from_path(given)
 
 

@@ -2,8 +2,9 @@ from django.urls import include, path
 
 from evaluation.api import reports as report_api
 from evaluation.api import runs as run_api
+from evaluation.api import words as word_api
 from evaluation.figures.pages import PAGES
-from evaluation.views import classifiers, reports
+from evaluation.views import classifiers, clips, options_bar, reports, words
 from evaluation.views.chart_library import chart_library
 
 study_pages = [
@@ -13,6 +14,13 @@ study_pages = [
     path("classifiers/runs/<int:run_id>/", classifiers.run_detail, name="run"),
     path("classifiers/runs/<int:run_id>/delete/", classifiers.run_remove, name="run-delete"),
     *(path(f"{page.slug}/", reports.result_page, {"page": page}, name=page.slug) for page in PAGES),
+    path("clips/<int:clip_id>/figures/<slug:slug>.<slug:kind>", clips.clip_figure_file, name="clip-figure-file"),
+    path("filters/", options_bar.filter_choices, name="filters"),
+    path("words/", words.review, name="words"),
+    path("words/agreement/", words.agreement_part, name="words-agreement"),
+    path("words/list/", words.word_list, name="word-list"),
+    path("words/upload/", words.upload, name="words-upload"),
+    path("words.csv", words.download, name="words-csv"),
     path("labels.csv", reports.labels_csv, name="labels-csv"),
 ]
 study_endpoints = [
@@ -25,6 +33,9 @@ study_endpoints = [
     path("runs/<int:run_id>/frames/<int:clip_id>/", run_api.ClipFrames.as_view()),
     path("report/", report_api.ReportFigures.as_view()),
     path("report/tables/<slug:name>/", report_api.ReportTable.as_view()),
+    path("words/", word_api.Words.as_view()),
+    path("words.csv", word_api.WordsCsv.as_view()),
+    path("other-answers/", word_api.OtherAnswers.as_view()),
     path("labels/", report_api.Labels.as_view()),
     path("labels.csv", report_api.LabelsCsv.as_view()),
 ]

@@ -1,6 +1,6 @@
-import time
 from dataclasses import asdict
 from threading import BoundedSemaphore
+from time import monotonic, sleep
 from typing import Any
 
 from django.conf import settings
@@ -117,14 +117,14 @@ class FileView(ReportView):
         query = self.request.query_params
         options = read_options(query, self.options_class)
         offer = report_offer(self.study, options, query.get("report"))
-        deadline = time.monotonic() + settings.DOWNLOAD_WAIT_SECONDS
+        deadline = monotonic() + settings.DOWNLOAD_WAIT_SECONDS
         job = self.awaited(offer, first=True)
         while job is not None:
             if job.state == Job.State.FAILED:
                 return Response(JobSerializer(job).data, status=409)
-            if time.monotonic() >= deadline or not WAITING.acquire(blocking=False):
+            if monotonic() >= deadline or not WAITING.acquire(blocking=False):
                 return try_again(Location=self.address(report=offer.report.pk))
-            time.sleep(0.2)
+            sleep(0.2)
             WAITING.release()
             offer = report_offer(self.study, options, str(offer.report.pk))
             job = self.awaited(offer, first=False)

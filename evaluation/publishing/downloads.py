@@ -46,6 +46,12 @@ def figure_download(
     if figure is None or kind not in kinds_of(figure):
         raise Http404("This report has no such figure, or not in this format.")
     title = figure.title if condition == ALL else f"{figure.title} ({condition})"
+    return figure_response(study, figure, title, kind, by, download_headers(study, offer, [slug, condition], kind))
+
+
+def figure_response(
+    study: Study, figure: Figure, title: str, kind: str, by: User, headers: dict[str, str]
+) -> HttpResponse:
     if kind == "csv":
         content = as_csv(figure.table, simulated=study.simulated)
     elif kind == "tex":
@@ -59,7 +65,6 @@ def figure_download(
         return try_again(Refresh="2")
     if figure.private:
         log(study, by, LogEntry.Action.EXPORTED, f"The figure “{figure.title}”")
-    headers = download_headers(study, offer, [slug, condition], kind)
     return HttpResponse(content, content_type=kinds_of(figure)[kind], headers=headers)
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 from evaluation.stats.inputs import Settings
 from foundation.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 ALL = "all"
 
 

@@ -13,13 +13,14 @@ from annotation.models import Role, Study
 from evaluation.archive import archive_open
 from evaluation.exports import labels_download, report_offer
 from evaluation.figures import labels
-from evaluation.figures.pages import LABELS, Page
+from evaluation.figures.pages import LABELS, PAGES, Page
 from evaluation.figures.results import Results
 from evaluation.models import Report
-from evaluation.options import SELECTIONS, LabelOptions, Options, ReportOptions, read_options
+from evaluation.options import LabelOptions, Options, read_options
 from evaluation.services.reports import ReportState, report_request, report_state
 from evaluation.stats.report import ALL
 from evaluation.views.chart_library import LIBRARY_VERSION
+from evaluation.views.options_bar import options_bar
 from foundation.errors import InputError
 from foundation.models import Job
 
@@ -43,7 +44,8 @@ def result_page(request: HttpRequest, study: Study, page: Page) -> HttpResponse:
     shown = request.headers.get("Report-Shown")
     if shown == str(report.pk if report else ""):
         return render(request, "reports/status.html", context)
-    context |= {"options": options, "choices": _choices(options)}
+    bar = options_bar(options)
+    context |= {"options": options, "bar": bar, "nav_queries": {each.slug: bar["query"] for each in PAGES}}
     if report:
         context |= _results(study, report, page, options)
     if shown is None:
@@ -82,14 +84,6 @@ def _status(study: Study, options: Options, *, waited: bool) -> dict[str, Any]:
     if state.needs_job and not overtaken:
         state = report_request(study, options)
     return {"state": state, "importing": importing}
-
-
-def _choices(options: Options) -> list[dict[str, Any]]:
-    return [
-        {"name": name, "field": field, "value": options[name], "changed": options[name] != field.default}
-        for name, field in ReportOptions().fields.items()
-        if name not in SELECTIONS
-    ]
 
 
 def _results(study: Study, report: Report, page: Page, options: Options) -> dict[str, Any]:

@@ -41,6 +41,7 @@ function mount(chart) {
     const options = { ast: true, renderer: "svg", actions: false, defaultStyle: false, tooltip: showTooltip };
     drawn = await vegaEmbed(canvas, adapted(text, chart.clientWidth), options);
     chart.dataset.chart = "drawn";
+    chart.dispatchEvent(new CustomEvent("chart-drawn", { bubbles: true, detail: drawn.view }));
   }
   const redraw = () => (queue = queue.then(draw));
   new ResizeObserver(redraw).observe(chart);
