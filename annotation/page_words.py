@@ -96,6 +96,14 @@ PAGE_WORDS = {
     "stopped_text": (
         "We have to stop. Any answers that you gave are saved. Please tell the person who sent you the link."
     ),
+    "moved_title": "You have moved to another browser",
+    "moved_text": "The answers that you gave here are saved. Carry on where you opened your resume link.",
+    "unknown_title": "Your last answers are not saved",
+    "unknown_text": (
+        "The study no longer recognises this browser, so they are kept here. Please tell the person who sent you the "
+        "link. Reload the page to try again."
+    ),
+    "unknown_discard": "Discard them and start again",
     "declined_title": "You are not taking part",
     "declined_text": "Nothing about you was stored. You can close this page.",
     "withdraw": "Withdraw",
@@ -131,5 +139,5 @@ PAGE_WORDS = {
     ),
     "no_seat": "This study has as many people as it needs for now. Thank you for coming.",
     "busy": "Very many people are joining just now. Try again in a minute.",
-    "consent_changed": "The consent text has changed. Reload the page and read it again.",
+    "protocol_changed": "The study has changed since this page was loaded. Reload the page and read it again.",
 }

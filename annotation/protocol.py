@@ -9,6 +9,7 @@ from annotation.page_words import PAGE_WORDS
 from annotation.protocol_parts import MAX_SHORT_TEXT_LENGTH, KnownAnswer, PracticeClip, Question, read_parts
 from annotation.scheme import Scale, Scheme
 from foundation.errors import InputError
+from foundation.secrets import digest
 
 MAX_TEXT_LENGTH = 20_000
 MAX_LABEL_TEXT_LENGTH = 120
@@ -99,6 +100,11 @@ class Protocol:
 
     def to_json(self) -> dict[str, Any]:
         return dict(json.loads(json.dumps(asdict(self))))  # as the database hands it back: lists, not tuples
+
+    @property
+    def version(self) -> str:
+        """Changes with any setting, so it tells a page that was loaded before an edit."""
+        return digest(json.dumps(asdict(self), sort_keys=True))
 
     @property
     def label_names(self) -> list[str]:

@@ -124,6 +124,8 @@ class Desk:
         trial.failures += 1
         self.coder.failures += 1
         seen_elsewhere = self.protocol.play_once and trial.state == Trial.State.VIEWED and trial.ticket != event.ticket
+        if trial.ticket == event.ticket:  # this viewing yields no judgement
+            trial.viewings, trial.ticket = trial.viewings - 1, ""
         for_good = seen_elsewhere or trial.failures >= ATTEMPTS_PER_CLIP
         trial.state, trial.failure = Trial.State.PASSED if for_good else Trial.State.UNSEEN, reason
         self._release([trial])
@@ -131,21 +133,21 @@ class Desk:
     def _answer(self, trial: TrialRow, event: Event) -> None:
         if trial.state == Trial.State.ANSWERED:
             return
-        if trial.state != Trial.State.VIEWED:
+        if not trial.viewings:  # not its state: another tab may have given up on a clip that this one showed
             raise InputError("That clip was not played, so it cannot be judged.")
         fields = read_choices(event.body, self.protocol)
         if trial.right_label:
             sql.save_given_label(trial, fields["label"])
             self.coder.known_answered += 1
         else:
-            reloaded = trial.viewings > 1 or trial.ticket != event.ticket
+            reloaded = trial.viewings > 1 or trial.ticket != event.ticket or trial.failure not in ("", "load")
             self._judge(trial, fields | read_timing(event.body, reloaded=reloaded))
         trial.state, trial.holding = Trial.State.ANSWERED, False
         sql.save_trial(trial)
 
     def _judge(self, trial: TrialRow, fields: dict[str, Any]) -> None:
         # A hold's place passes to its judgement. A late answer needs a place that is still free.
-        may_count = not (self.coder.excluded or self.coder.lapsed)
+        may_count = not (self.coder.excluded or (self.coder.lapsed and not self.coder.answered))
         counts = trial.holding or (may_count and sql.take_place(self.coder.round_id, trial.clip_id))
         sql.insert_judgement(self.coder, trial.clip_id, fields | {"surplus": not counts})
         self.coder.answered += 1

@@ -12,7 +12,7 @@ from annotation.coding import sql
 from annotation.coding.places import holds_expire
 from annotation.coding.seats import round_lock, seat_find
 from annotation.coding.services import coder_with
-from annotation.models import Coder, Round
+from annotation.models import Coder, FormerToken, Round
 from annotation.protocol import Protocol
 from annotation.recruitment import Recruitment
 from annotation.services.coders import coder_erase
@@ -28,18 +28,18 @@ class TooManyJoinsError(InputError):
     pass
 
 
-def coder_join(round_: Round, *, consent: str, token: Any = None, participant_id: Any = "") -> str:
+def coder_join(round_: Round, *, consent: str, version: Any = None, token: Any = None, participant_id: Any = "") -> str:
     """Store a new coder with the consent text that they agreed to, and return their token.
 
     A browser proposes its own token, so that it can repeat a join whose reply was lost. An invited coder's token is
-    their invitation's secret.
+    their invitation's secret. A page also gives the `version` of the protocol that it shows.
     """
     token = _checked(token or new_secret())
     holds_expire(round_.pk)
     with sql.turn():
         locked = round_lock(round_.pk)
         if not _is_theirs(locked, token):
-            _admit(locked, consent, token, participant_id.strip() if isinstance(participant_id, str) else "")
+            _admit(locked, consent, version, token, participant_id.strip() if isinstance(participant_id, str) else "")
     return token
 
 
@@ -69,8 +69,14 @@ def coder_resume(round_: Round, *, secret: Any, token: Any) -> str:
     """Use up a resume link. From now on this token alone opens the coder's work."""
     token = _checked(token)
     waiting = round_.coders.filter(resume_digest=digest(_checked(secret)))
-    if not _is_theirs(round_, token) and not waiting.update(token_digest=digest(token), resume_digest=""):
+    if _is_theirs(round_, token):
+        return token
+    coder = waiting.select_for_update(no_key=True).first()
+    if coder is None:
         raise InputError(Protocol.from_json(round_.protocol).page_words["resume_used"])
+    if coder.token_digest:
+        FormerToken.objects.update_or_create(digest=coder.token_digest, defaults={"coder": coder, "dealt": coder.dealt})
+    waiting.update(token_digest=digest(token), resume_digest="")
     return token
 
 
@@ -81,13 +87,13 @@ def coder_withdraw(token: str) -> None:
     coder_erase(coder)
 
 
-def _admit(locked: Round, consent: str, token: str, participant_id: str) -> None:
+def _admit(locked: Round, consent: str, version: Any, token: str, participant_id: str) -> None:
     protocol = Protocol.from_json(locked.protocol)
     words = protocol.page_words
     if locked.state != Round.State.OPEN:
         raise InputError(words["closed_title"])
-    if consent != protocol.consent:
-        raise InputError(words["consent_changed"])
+    if consent != protocol.consent or version not in (None, protocol.version):
+        raise InputError(words["protocol_changed"])
     invitation = locked.invitations.filter(secret=token, coder=None).first()
     if invitation or not Recruitment(**locked.recruitment).parameter:
         participant_id = ""

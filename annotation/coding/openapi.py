@@ -41,7 +41,7 @@ EVENT = _object(
     **dict.fromkeys(COUNTS, WHOLE),
 )
 STATUS = _object(
-    state=_one_of("coding", "wait", "done", "full", "closed", "stopped"),
+    state=_one_of("coding", "wait", "done", "full", "closed", "stopped", "moved"),
     answered=WHOLE,
     total=WHOLE,
     trials=_list(_object(number=WHOLE, attempt=WHOLE, viewed=TRUTH)),
@@ -81,7 +81,7 @@ PATHS = {
     "rounds/{code}/join": _post(
         "join",
         "Consent and join. Propose a random token, and the request can be repeated",
-        _object("consent", consent=TEXT, token=TEXT, participant_id=TEXT),
+        _object("consent", consent=TEXT, version=TEXT, token=TEXT, participant_id=TEXT),
         _object(token=TEXT),
         "201",
         code=TEXT,

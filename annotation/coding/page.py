@@ -17,11 +17,11 @@ from foundation.secrets import digest
 
 MAX_SCALE_BUTTONS = 11  # a longer scale takes a typed number
 PAGE_SETTINGS = (
-    *("consent", "escape", "quota", "clips_per_coder", "break_every"),
+    *("consent", "version", "escape", "quota", "clips_per_coder", "break_every"),
     *("sound", "fixation_ms", "early_answers", "play_once", "other_text"),
 )
 PAUSES = ("practice", "practised", "break", "ready")  # screens with a button
-NOTICES = ("connecting", "wait", "full", "closed", "stopped", "declined", "withdrawn")
+NOTICES = ("connecting", "wait", "full", "closed", "stopped", "moved", "declined", "withdrawn")
 
 
 def round_response(request: HttpRequest, round_: Round) -> HttpResponse:

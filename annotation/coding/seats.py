@@ -2,11 +2,15 @@
 
 from datetime import timedelta
 
+from django.db.models import Q
 from django.utils import timezone
 
 from annotation.models import Coder, Round
 
-SEAT_KEPT = timedelta(minutes=15)  # from the last request of a coder who has judged nothing
+# How long a seat is kept after a coder's last request.
+KEPT_UNSTARTED = timedelta(minutes=15)
+KEPT_IN_ONE_SITTING = timedelta(hours=1)  # part-way, where the protocol limits the clips a coder
+KEPT_BETWEEN_SITTINGS = timedelta(days=7)
 
 
 def round_lock(round_id: int) -> Round:
@@ -22,7 +26,13 @@ def seat_find(locked: Round) -> bool:
     lacking = seated.count() + 1 - locked.max_coders
     if lacking <= 0:
         return True
-    gone = seated.filter(answered=0, seen_at__lt=timezone.now() - SEAT_KEPT).order_by("seen_at")
+    now = timezone.now()
+    kept = KEPT_IN_ONE_SITTING if locked.protocol["clips_per_coder"] else KEPT_BETWEEN_SITTINGS
+    unstarted, dropped_out = (
+        Q(answered=0, seen_at__lt=now - KEPT_UNSTARTED),
+        Q(finished_at=None, seen_at__lt=now - kept),
+    )
+    gone = seated.filter(unstarted | dropped_out).order_by("answered", "seen_at")
     # A coder whose row is locked is in the middle of a request, so has not left.
     leavers = list(gone.select_for_update(skip_locked=True, no_key=True).values_list("pk", flat=True)[:lacking])
     return len(leavers) == lacking and bool(Coder.objects.filter(pk__in=leavers).update(lapsed=True))

@@ -1,6 +1,6 @@
 """What a coder does during the trials: exchange events for trials, and fetch a trial's video."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from annotation.coding import sql
@@ -8,7 +8,7 @@ from annotation.coding.desk import Desk
 from annotation.coding.events import Event, EventError
 from annotation.coding.places import holds_expire
 from annotation.coding.seats import seat_retake
-from annotation.models import Coder, Round, Trial
+from annotation.models import Coder, FormerToken, Round, Trial
 from foundation.errors import InputError
 from foundation.secrets import digest
 
@@ -21,7 +21,7 @@ class UnknownCoderError(Exception):
 class Status:
     """All that a coder's browser learns. It names no clip."""
 
-    state: str  # coding, wait, done, full, closed or stopped
+    state: str  # coding, wait, done, full, closed, stopped or moved
     answered: int
     total: int  # at most
     trials: list[dict[str, int]]
@@ -41,7 +41,10 @@ def coder_with(token: str, *, lock: bool = False) -> Coder:
 
 def coder_sync(token: str, events: Sequence[Event] = ()) -> Status:
     """Apply the events, renew the coder's holds and top them up. It returns only after all that is committed."""
-    desk, status = _exchange(token, events)
+    try:
+        desk, status = _exchange(token, events)
+    except UnknownCoderError:
+        return _hand_in(token, events)
     if desk.wanted and desk.protocol.quota and holds_expire(desk.coder.round_id):
         status = replace(_exchange(token, ())[1], viewing=status.viewing)
     return status
@@ -68,11 +71,7 @@ def _exchange(token: str, events: Sequence[Event]) -> tuple[Desk, Status]:
     if coder.lapsed and not coder.excluded:
         coder.lapsed = not seat_retake(coder.round_id, coder.id)
     desk = Desk(coder)
-    for index, event in enumerate(events):
-        try:
-            desk.apply(event)
-        except InputError as error:
-            raise EventError(str(error), index) from error
+    _apply(desk, enumerate(events))
     desk.refill()
     state = desk.state()
     sql.save_coder(coder, state)
@@ -83,6 +82,27 @@ def _exchange(token: str, events: Sequence[Event]) -> tuple[Desk, Status]:
     answered, total = coder.answered + coder.known_answered, desk.total + len(coder.protocol.known_answers)
     hand_back = _hand_back(coder, state)
     return desk, Status(state, answered, total, trials, desk.viewing, coder.label_order, coder.steps_done, hand_back)
+
+
+@sql.turn()
+def _hand_in(token: str, events: Sequence[Event]) -> Status:
+    """Take the unsent answers of a browser that the coder has left. It is shown nothing more."""
+    former = FormerToken.objects.filter(digest=digest(token)).select_related("coder").first()
+    coder = sql.lock_coder(former.coder.token_digest or "") if former else None
+    if former is None or coder is None:
+        raise UnknownCoderError
+    owed = [(index, one) for index, one in enumerate(events) if one.kind == "answer" and one.trial <= former.dealt]
+    _apply(Desk(coder), owed)
+    Coder.objects.filter(pk=coder.id).update(answered=coder.answered, known_answered=coder.known_answered)
+    return Status("moved", 0, 0, [], "gone", [], [], {"code": "", "url": ""})
+
+
+def _apply(desk: Desk, numbered: Iterable[tuple[int, Event]]) -> None:
+    for index, event in numbered:
+        try:
+            desk.apply(event)
+        except InputError as error:
+            raise EventError(str(error), index) from error
 
 
 def _hand_back(coder: sql.CoderRow, state: str) -> dict[str, str] | None:

@@ -58,7 +58,11 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
 def join(request: HttpRequest, code: str) -> HttpResponse:
     round_, body = _round_or_404(code), _body(request)
     token = coder_join(
-        round_, consent=body.get("consent", ""), token=body.get("token"), participant_id=body.get("participant_id")
+        round_,
+        consent=body.get("consent", ""),
+        version=body.get("version"),
+        token=body.get("token"),
+        participant_id=body.get("participant_id"),
     )
     return JsonResponse({"token": token}, status=201)
 

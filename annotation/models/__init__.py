@@ -1,5 +1,5 @@
 from annotation.models.clips import Clip
-from annotation.models.coders import Coder
+from annotation.models.coders import Coder, FormerToken
 from annotation.models.invitations import Invitation
 from annotation.models.judgements import Judgement
 from annotation.models.log import LogEntry
@@ -14,6 +14,7 @@ __all__ = [
     "Coder",
     "CoderQuality",
     "Coverage",
+    "FormerToken",
     "Invitation",
     "Judgement",
     "LogEntry",

@@ -35,7 +35,7 @@ class Coder(models.Model):
     )
     withdrawn_at = models.DateTimeField(null=True, help_text="Set when they ask to be erased, until that is done.")
     resume_digest = models.CharField(max_length=64, blank=True, help_text="Of their unused one-time resume link.")
-    lapsed = models.BooleanField(default=False, help_text="They judged nothing, and their seat went to another.")
+    lapsed = models.BooleanField(default=False, help_text="They left unfinished, and their seat went to another.")
     steps_done = models.JSONField(default=list, help_text="The steps before the trials that they have passed.")
     known_answered = models.PositiveIntegerField(default=0, help_text="Known-answer trials. `answered` has none.")
 
@@ -46,3 +46,11 @@ class Coder(models.Model):
                 fields=["round", "participant_id"], condition=~models.Q(participant_id=""), name="one_coder_an_id"
             ),
         ]
+
+
+class FormerToken(models.Model):
+    """The token of a browser that a coder has left by a resume link. It can only hand in what it had not sent."""
+
+    coder = models.ForeignKey(Coder, models.CASCADE, related_name="former_tokens")
+    digest = models.CharField(max_length=64, unique=True)
+    dealt = models.PositiveIntegerField(help_text="The number of the newest trial that it can have shown.")

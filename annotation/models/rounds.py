@@ -18,15 +18,13 @@ class Round(models.Model):
     name = models.CharField(max_length=200)
     state = models.CharField(max_length=10, choices=RoundState, default=RoundState.DRAFT)
     protocol = models.JSONField(default=dict)
-    conditions = models.JSONField(default=list, help_text="It takes the clips of these conditions; if none, of all.")
+    selection = models.JSONField(default=list, help_text="It takes the clips that meet every `Criterion` here.")
     clip_count = models.PositiveIntegerField(default=0, help_text="How many clips it had when it last took some in.")
     code = models.CharField(max_length=40, unique=True, default=new_secret, help_text="The secret in the coding link.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     # These are no part of the protocol, and can change after there are judgements.
-    max_coders = models.PositiveIntegerField(
-        null=True, help_text="Excluded coders do not count, nor do those who joined, judged nothing and went silent."
-    )
+    max_coders = models.PositiveIntegerField(null=True, help_text="Excluded and lapsed coders do not count.")
     invitation_only = models.BooleanField(default=False, help_text="Starts as `Preset.invitation_only`.")
     recruitment = models.JSONField(default=dict, help_text="`Recruitment.checked(settings).to_json()`")
 

@@ -7,12 +7,12 @@ from annotation.models import Study
 from annotation.names import ClipIndex, clip_key
 from annotation.presets import PRESETS, Preset
 from annotation.protocol import Protocol
-from annotation.protocol_parts import MAX_ITEMS
+from annotation.protocol_parts import MAX_ITEMS, KnownAnswer, PracticeClip, read_parts
 from annotation.scheme import Scale, Scheme
 from annotation.services.studies import scheme_of
 from foundation.errors import InputError
 
-CLIP_LISTS = ("practice", "known_answers")
+CLIP_LISTS = {"practice": PracticeClip, "known_answers": KnownAnswer}
 
 
 def preset_of(study: Study, key: str = "") -> Preset:
@@ -35,6 +35,8 @@ def starting_settings(study: Study, preset_key: str = "") -> dict[str, Any]:
 
 def drafted(study: Study, settings: dict[str, Any]) -> tuple[Protocol, Scheme]:
     """`settings` are a whole protocol in its JSON form. The scheme is the study's, with what the protocol adds."""
+    for name, kind in CLIP_LISTS.items():
+        read_parts(kind, settings[name], f"clips in `{name}`")
     escape = study.escape or settings["escape"]
     typed = [escape, *(label["name"] for label in settings["labels"])]
     spellings = {name.casefold(): name for name in [*reversed(typed), *study.all_labels]}
@@ -43,7 +45,7 @@ def drafted(study: Study, settings: dict[str, Any]) -> tuple[Protocol, Scheme]:
         return [row | {column: spellings.get(row[column].casefold(), row[column])} for row in rows]
 
     labels = respelt(settings["labels"], "name")
-    if max(len(labels), len(settings["scales"]), *(len(settings[name]) for name in CLIP_LISTS)) > MAX_ITEMS:
+    if max(len(labels), len(settings["scales"])) > MAX_ITEMS:
         raise InputError(f"No list in a protocol may have more than {MAX_ITEMS} rows.")
     names = [label["name"] for label in labels]
     added = [name for name in dict.fromkeys(names) if name not in (*study.labels, escape)]

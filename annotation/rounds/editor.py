@@ -84,7 +84,7 @@ def clip_names(request: HttpRequest, study: Study) -> HttpResponse:
 def _editor(request: HttpRequest, round_: Round, save: Callable[..., Round], context: dict[str, Any]) -> HttpResponse:
     study, data = round_.study, request.POST or None
     form = RoundForm(data, initial={"name": round_.name})
-    clips = SelectionForm(study, data, round_.conditions)
+    clips = SelectionForm(study, data, round_.selection)
     settings = Protocol.from_json(round_.protocol).to_json()
     protocol = ProtocolForm(data, settings | {"escape": study.escape or settings["escape"]})
     if form.is_valid() & clips.is_valid() & protocol.is_valid():

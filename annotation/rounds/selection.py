@@ -2,15 +2,27 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TypedDict
+from typing import Any, TypedDict
 
-from django.db.models import QuerySet
+from django.db.models import F, Func, QuerySet, TextField, Value
 
 from annotation.models import Clip, Study
 from annotation.selectors import CLIP_COLUMNS
 from foundation.errors import InputError
 
 FIELDS = {"clip": "name"} | {column: column for column in CLIP_COLUMNS}  # the other columns are in `Clip.columns`
+MAX_VALUES = 30_000  # SQLite takes 32,766 parameters in a query
+
+
+class OtherColumn(Func):
+    """A value in `Clip.columns`. Django's own lookup would take a column called “2020” for a position in a list."""
+
+    template, arg_joiner = "(%(expressions)s::text)", " ->> "
+    output_field = TextField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        template = "(SELECT value FROM json_each(%(expressions)s)"
+        return self.as_sql(compiler, connection, template=template, arg_joiner=") WHERE key = ", **context)
 
 
 class Criterion(TypedDict):
@@ -29,18 +41,18 @@ def columns_of(study: Study) -> list[str]:
 
 
 def value_counts(clips: QuerySet[Clip], column: str) -> Counter[str]:
-    return Counter(filter(None, _cells(clips, column).values()))
+    return Counter(filter(None, _with_cell(clips, column).values_list("cell", flat=True)))
 
 
-def selected_ids(clips: QuerySet[Clip], selection: Sequence[Criterion]) -> set[int]:
-    ids = set(clips.values_list("id", flat=True))
+def selected(clips: QuerySet[Clip], selection: Sequence[Criterion]) -> QuerySet[Clip]:
     for criterion in selection:
-        wanted = set(criterion["values"])
-        ids &= {pk for pk, cell in _cells(clips, criterion["column"]).items() if cell in wanted}
-    return ids
+        clips = _with_cell(clips, criterion["column"]).filter(cell__in=criterion["values"])
+    return clips
 
 
 def checked_selection(study: Study, selection: Sequence[Criterion]) -> list[Criterion]:
+    if sum(len(criterion["values"]) for criterion in selection) > MAX_VALUES:
+        raise InputError(f"Choose at most {MAX_VALUES:,} values. Mark the clips in a column of the clip table instead.")
     for criterion in selection:
         column = criterion["column"]
         if not criterion["values"]:
@@ -50,8 +62,6 @@ def checked_selection(study: Study, selection: Sequence[Criterion]) -> list[Crit
     return [{"column": criterion["column"], "values": sorted(set(criterion["values"]))} for criterion in selection]
 
 
-def _cells(clips: QuerySet[Clip], column: str) -> dict[int, str]:
-    if column in FIELDS:
-        return dict(clips.values_list("id", FIELDS[column]))
-    # Not in SQL, where a column called “2020” would be taken for a position in a list.
-    return {pk: columns.get(column, "") for pk, columns in clips.values_list("id", "columns")}
+def _with_cell(clips: QuerySet[Clip], column: str) -> QuerySet[Any]:
+    cell = F(FIELDS[column]) if column in FIELDS else OtherColumn("columns", Value(column))
+    return clips.annotate(cell=cell)

@@ -139,7 +139,7 @@ class InvitationSerializer(serializers.ModelSerializer[Invitation]):
 
 
 class RoundSerializer(serializers.ModelSerializer[Round]):
-    selection = _selection(source="conditions", read_only=True)
+    selection = _selection(read_only=True)
     protocol = ProtocolSerializer(read_only=True)
     link = serializers.SerializerMethodField(help_text="The coding link. Null for viewers and for imported rounds.")
 

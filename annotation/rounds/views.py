@@ -44,7 +44,7 @@ def round_detail(request: HttpRequest, study: Study, round_id: int) -> HttpRespo
     if request.headers.get("HX-Request"):
         return render(request, "rounds/progress.html", context)
     if round_.state != Round.State.IMPORTED:
-        context |= {"left_out": len(services.clips_left_out(round_)), "fixed": round_.judgements.exists()}
+        context |= {"left_out": services.clips_left_out(round_).count(), "fixed": round_.judgements.exists()}
         if vars(request)["can_edit"]:
             context |= _recruiting(request, round_)
     return render(request, "rounds/detail.html", context)

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from django.db import connection, transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
-from annotation.models import Coverage, Round, Study
+from annotation.models import Clip, Coverage, Round, Study
 from annotation.protocol import Protocol
 from annotation.rounds.drafting import drafted, preset_of, scheme_changes, starting_settings
-from annotation.rounds.selection import Criterion, checked_selection, playable_clips, selected_ids
+from annotation.rounds.selection import Criterion, checked_selection, playable_clips, selected
 from annotation.scheme import Scheme
 from annotation.services.studies import study_touch, study_update
 from foundation.bulk import insert_frame
@@ -19,12 +19,12 @@ from foundation.errors import InputError
 MAX_NAME_LENGTH = 200
 
 
-def clips_left_out(round_: Round) -> set[int]:
-    """The ids of the clips that fit the round but are not in it: all until it opens, then those that came later."""
+def clips_left_out(round_: Round) -> QuerySet[Clip]:
+    """The clips that fit the round but are not in it: all until it opens, then those that came later."""
     if round_.state == Round.State.IMPORTED:
-        return set()
+        return Clip.objects.none()
     clips = playable_clips(round_.study).exclude(name__in=Protocol.from_json(round_.protocol).clips_set_aside)
-    return selected_ids(clips.exclude(Exists(round_.coverage.filter(clip=OuterRef("pk")))), round_.conditions)
+    return selected(clips.exclude(Exists(round_.coverage.filter(clip=OuterRef("pk")))), round_.selection)
 
 
 def unused_name(study: Study, pattern: str, start: int = 1) -> str:
@@ -41,7 +41,7 @@ def round_create(
     """A draft. `settings` are fields of `Protocol`, in their JSON form. The study gains the labels that it lacks."""
     _lock_study(study)
     round_ = Round(study=study, invitation_only=preset_of(study, preset).invitation_only)
-    round_.name, round_.conditions = _checked_name(round_, name), checked_selection(study, selection)
+    round_.name, round_.selection = _checked_name(round_, name), checked_selection(study, selection)
     protocol, scheme = drafted(study, starting_settings(study, preset) | settings)
     _widen_scheme(study, scheme)
     round_.protocol = protocol.to_json()
@@ -63,19 +63,19 @@ def round_update(
     _lock_study(study)
     round_lock(round_)
     protocol, scheme = drafted(study, round_.protocol | settings)
-    selection = round_.conditions if selection is None else checked_selection(study, selection)
-    if (protocol, selection) != (Protocol.from_json(round_.protocol), round_.conditions):
+    selection = round_.selection if selection is None else checked_selection(study, selection)
+    if (protocol, selection) != (Protocol.from_json(round_.protocol), round_.selection):
         _return_to_start(round_, restart_coders)
         Round.objects.filter(pk=round_.pk).update(protocol={})  # so that its own old scales do not block new ranges
         _widen_scheme(study, scheme)
-        round_.protocol, round_.conditions = protocol.to_json(), selection
+        round_.protocol, round_.selection = protocol.to_json(), selection
         if round_.state != Round.State.DRAFT and not _take_in_clips(round_):
             raise InputError("That would leave this round with no clip. Choose other clips.")
     if name is not None and name.strip() != round_.name:
         round_.name = _checked_name(round_, name)
         if round_.judgements.exists():
             study_touch(study)  # the judgement table names rounds
-    round_.save(update_fields=["name", "protocol", "conditions"])
+    round_.save(update_fields=["name", "protocol", "selection"])
 
 
 @transaction.atomic
@@ -87,7 +87,7 @@ def round_copy(round_: Round, *, name: str = "", **changes: Any) -> Round:
     copy = study.rounds.create(
         name=unused_name(study, f"{round_.name[: MAX_NAME_LENGTH - 20]} (copy #)"),
         protocol=round_.protocol,
-        conditions=round_.conditions,
+        selection=round_.selection,
         max_coders=round_.max_coders,
         invitation_only=round_.invitation_only,
     )
@@ -183,7 +183,7 @@ def _lock_once_opened(round_: Round) -> None:
 
 
 def _take_in_clips(round_: Round) -> int:
-    clips = pd.DataFrame({"clip_id": sorted(clips_left_out(round_))})
+    clips = pd.DataFrame({"clip_id": sorted(clips_left_out(round_).values_list("pk", flat=True))})
     clips["lot"] = np.random.default_rng().random(len(clips))
     insert_frame(Coverage, clips, round=round_, quota=round_.protocol["quota"], lot=0)
     if connection.vendor == "postgresql":

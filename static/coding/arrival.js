@@ -10,8 +10,12 @@ async function consent() {
   byId("decline").addEventListener("click", () => show("declined"));
   while (!savedToken()) {
     await once(byId("agree"), "click");
-    if (savedToken()) break; // another tab joined meanwhile
-    tell("join-problem", await enter("join", { consent: settings.consent, participant_id: settings.identity }));
+    if (savedToken()) {
+      location.reload(); // another tab joined meanwhile, perhaps under a newer protocol
+      await once(window, "pagehide");
+    }
+    const { consent, version, identity } = settings;
+    tell("join-problem", await enter("join", { consent, version, participant_id: identity }));
   }
 }
 

@@ -9,6 +9,7 @@ const READING_MS_PER_CHARACTER = 50;
 export function showEnding({ state, answered, total, hand_back: { code, url } }) {
   const screen = byId(state === "done" && !answered ? "full" : state);
   if (answered) showProgress(answered, total, false);
+  byId("withdraw").hidden = state === "moved";
   screen.append(byId("hand-back"));
   byId("hand-back").hidden = !code && !url;
   byId("code-box").hidden = !code;

@@ -5,7 +5,7 @@ import { byId, once, say, settings } from "./common.js";
 const QUIET_MS = 1000; // an answer that is saved sooner is never mentioned
 
 export function show(id) {
-  if (!byId(id).hidden) return;
+  if (!byId(id).hidden || !byId("unknown").hidden) return; // that screen is final
   for (const section of document.querySelectorAll("main > section")) section.hidden = section.id !== id;
   byId(id).querySelector("h1").focus();
 }
@@ -46,5 +46,7 @@ export function reportSaving(server) {
     }
   });
   server.addEventListener("refused", ({ detail }) => (refusal = `${say("not_stored")} ${detail}`));
+  server.addEventListener("unknown", () => show("unknown"));
+  byId("discard").addEventListener("click", () => server.leave());
   addEventListener("beforeunload", (event) => server.unsaved && event.preventDefault());
 }

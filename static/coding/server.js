@@ -6,6 +6,8 @@ import { forgetCoder, outbox, proposedToken, saveToken, savedToken } from "./sto
 const TIMEOUT_MS = 15_000;
 const EVENTS_PER_REQUEST = 40;
 
+const bearing = (token) => ({ Authorization: `Bearer ${token}` });
+
 async function post(path, body, headers = {}) {
   const response = await fetch(`/api/coding/${path}`, {
     method: "POST",
@@ -28,27 +30,28 @@ export async function enter(action, body) {
   }
 }
 
-/** Fires `status` after each reply, `refused` for an answer that the server will not take, and `unsaved`. */
+/** Fires `status` after each reply, `refused` for an answer that the server will not take, and `unsaved`.
+ *  `unknown` means that the server has no such coder, while answers are still unsaved. */
 export class Server extends EventTarget {
   status = null;
-  #headers = { Authorization: `Bearer ${savedToken()}` };
+  #token = savedToken();
   #view = null;
   #due = false;
   #running = null;
-  #leaving = false;
+  #mayHaveWithdrawn = false;
 
   get unsaved() {
-    return outbox.list().filter((event) => event.kind === "answer").length;
+    return outbox.of(this.#token).filter((event) => event.kind === "answer").length;
   }
 
   /** The held trials, but for those whose end is still on its way to the server. */
   get trials() {
-    const ended = outbox.list().filter((event) => event.kind !== "unplayed");
+    const ended = outbox.of(this.#token).filter((event) => event.kind !== "unplayed");
     return this.status.trials.filter(({ number }) => !ended.some((event) => event.trial === number));
   }
 
   send(event) {
-    outbox.add(event);
+    outbox.add({ ...event, token: this.#token });
     this.dispatchEvent(new Event("unsaved"));
     this.sync();
   }
@@ -68,7 +71,7 @@ export class Server extends EventTarget {
   }
 
   video(number, signal, kind = "trials") {
-    return fetch(`/api/coding/${kind}/${number}/video`, { headers: this.#headers, credentials: "omit", signal });
+    return fetch(`/api/coding/${kind}/${number}/video`, { headers: bearing(this.#token), credentials: "omit", signal });
   }
 
   /** Record a step before the trials, however many tries it takes. A refusal has a `detail`. */
@@ -84,19 +87,26 @@ export class Server extends EventTarget {
 
   /** Resolves only if the server could not be reached. */
   async withdraw() {
-    this.#leaving = true;
-    const { code } = await this.#post("withdraw", {});
-    if (code === 200) await this.#leave();
+    const { code, reply } = await post("withdraw", {}, bearing(this.#token)).catch(() => ({}));
+    if (code === 200) await this.leave("#withdrawn");
+    // A revoked link is unknown too, but its answers stay.
+    if (reply?.unknown_coder) await this.leave(this.#mayHaveWithdrawn ? "#withdrawn" : "");
+    this.#mayHaveWithdrawn = true; // only the reply may have been lost
   }
 
   async #post(path, body) {
-    const { code, reply } = await post(path, body, this.#headers).catch(() => ({}));
-    if (code === 401 && reply.unknown_coder) await this.#leave();
-    return { code, reply };
+    const { code, reply } = await post(path, body, bearing(this.#token)).catch(() => ({}));
+    if (!reply?.unknown_coder) return { code, reply };
+    if (this.#mayHaveWithdrawn) await this.leave("#withdrawn");
+    if (!this.unsaved) await this.leave();
+    this.dispatchEvent(new Event("unknown"));
+    await once(window, "pagehide");
+    return {};
   }
 
-  async #leave() {
-    forgetCoder(this.#leaving ? "#withdrawn" : "");
+  /** Forget this coder and their unsent answers. */
+  async leave(hash = "") {
+    forgetCoder(this.#token, hash);
     location.reload();
     await once(window, "pagehide");
   }
@@ -106,7 +116,7 @@ export class Server extends EventTarget {
     let tries = 0;
     while (this.#due || this.#view || outbox.list().length) {
       this.#due = false;
-      const reached = await this.#exchange();
+      const reached = (await this.#handInOthers()) && (await this.#exchange());
       this.#due ||= !reached;
       tries = reached ? 0 : tries + 1;
       this.dispatchEvent(new CustomEvent("unsaved", { detail: { offline: !reached } }));
@@ -115,8 +125,18 @@ export class Server extends EventTarget {
     this.#running = null;
   }
 
+  /** What was left under an earlier token goes under that token, since it may be another coder's. */
+  async #handInOthers() {
+    for (const event of outbox.list().filter(({ token }) => token !== this.#token)) {
+      const { code } = await post("sync", { events: [event] }, bearing(event.token)).catch(() => ({}));
+      if (![200, 400, 401].includes(code)) return false;
+      outbox.remove(event);
+    }
+    return true;
+  }
+
   async #exchange() {
-    const events = outbox.list().slice(0, EVENTS_PER_REQUEST);
+    const events = outbox.of(this.#token).slice(0, EVENTS_PER_REQUEST);
     const view = this.#view;
     const body = { events: view ? [...events, view.event] : events };
     const { code, reply } = await this.#post("sync", body);

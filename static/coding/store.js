@@ -60,19 +60,20 @@ export function saveToken(token) {
 }
 
 /** Nothing more is stored until the page is reloaded. */
-export function forgetCoder(hash = "") {
+export function forgetCoder(token, hash = "") {
   forgotten = true;
-  outbox.list().forEach(outbox.remove);
-  remove("token");
+  outbox.of(token).forEach(outbox.remove);
+  if (savedToken() === token) remove("token"); // else another tab has joined anew
   history.replaceState(inTab, "", location.pathname + (hash || location.search));
 }
 
-// An entry for each event, so that two tabs never overwrite each other's.
+// An entry for each event, so that two tabs never overwrite each other's. Each has the token that it was made under.
 const nameOf = (event) => `event:${event.kind}:${event.ticket}`;
 
 export const outbox = {
   add: (event) => put(nameOf(event), JSON.stringify({ ...event, queued: Date.now() })),
   remove: (event) => remove(nameOf(event)),
+  of: (token) => outbox.list().filter((event) => event.token === token),
   list: () =>
     Object.entries(everything())
       .filter(([name]) => name.startsWith(`${PREFIX}event:`))

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from annotation.coding import joining
+from annotation.coding.places import holds_expire
 from annotation.models import Coder, Judgement, Round
 from annotation.recruitment import Recruitment
 from annotation.services.rounds import round_close
@@ -99,8 +100,23 @@ def test_a_resume_link_works_once_and_shuts_out_the_old_browser(open_round, clie
         client.post(address, {"secret": secret, "token": t}, "application/json") for t in (TOKEN, TOKEN, "b" * 32)
     ]
     assert [reply.status_code for reply in replies] == [200, 200, 400]
-    assert coder.post().status_code == 401
+    assert (coder.sync()["state"], coder.numbers, coder.step("word_list").status_code) == ("moved", [], 401)
     assert CoderClient(round_, token=TOKEN).row == row
+
+
+def test_the_old_browser_hands_in_only_what_it_was_dealt(open_round):
+    round_ = open_round(6, quota=1)
+    old = CoderClient(round_)
+    number = old.view()
+    joining.coder_resume(round_, secret=joining.resume_secret_issue(old.row), token=TOKEN)
+    assert old.video(2).status_code == 404
+    assert old.sync(event("answer", number), event("view", 2))["viewing"] == "gone"
+    new = CoderClient(round_, token=TOKEN)
+    assert new.sync(event("view", 2))["answered"] == 1
+    new.sync(event("view", 4))
+    old.sync(event("answer", 4))
+    assert Judgement.objects.count() == 1
+    assert (new.judge_all(), set(round_.coverage.values_list("taken", flat=True))) == ("done", {1})
 
 
 def test_an_invitation_admits_one_coder_and_nobody_else_gets_in(open_round):
@@ -128,6 +144,20 @@ def test_the_seat_of_someone_who_judged_nothing_comes_back(open_round):
     assert (join(round_).status_code, leaver.sync()["state"]) == (400, "full")
     fall_silent(newcomer)
     assert (leaver.sync()["state"], newcomer.sync()["state"]) == ("coding", "full")
+
+
+def test_a_drop_out_gives_up_their_seat_but_not_their_answers_and_a_finisher_keeps_theirs(open_round):
+    round_ = change(open_round(clips_per_coder=3), max_coders=2)
+    finisher, leaver = CoderClient(round_), CoderClient(round_)
+    finisher.judge_all()
+    leaver.sync(event("answer", leaver.view()))
+    unsent = leaver.view()
+    fall_silent(finisher)
+    fall_silent(leaver)
+    assert [join(round_).status_code for _ in range(2)] == [201, 400]
+    holds_expire(round_.pk)
+    assert leaver.sync(event("answer", unsent))["state"] == "full"
+    assert leaver.row.judgements.filter(surplus=False).count() == 2
 
 
 def test_joining_is_limited_by_the_minute(open_round, monkeypatch):

@@ -4,7 +4,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from annotation.coding.joining import resume_secret_issue
-from annotation.coding.page import preview_response
+from annotation.coding.page import NOTICES, PAUSES, preview_response
 from annotation.models import Coder, Judgement, Round
 from annotation.presets import WORD_LIST
 from annotation.protocol import Protocol
@@ -204,3 +204,18 @@ def test_the_preview_shows_each_screen_in_a_frame_and_sends_nothing(study, new_p
     carry_on(frame, "consent")
     expect(frame.locator("#questions")).to_be_visible()
     assert not requests
+
+
+def test_every_pause_and_notice_passes_axe_and_fits_a_phone(open_round, new_page):
+    page = new_page(**PHONE)
+    page.goto(open_round().link)
+    await_screen(page, "consent")
+    for screen in (*PAUSES, *NOTICES, "unknown"):
+        page.evaluate(
+            "id => import(new URL('screens.js', document.querySelector('[type=module]').src)).then((m) => m.show(id))",
+            screen,
+        )
+        page.evaluate("document.getAnimations().forEach((animation) => animation.finish())")
+        inspect(page, screen)
+    page.goto("/code/no-such-round/")
+    assert not Axe().run(page).violations_count

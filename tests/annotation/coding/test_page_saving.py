@@ -2,10 +2,12 @@
 
 from playwright.sync_api import expect
 
+from annotation.coding.joining import resume_secret_issue
 from annotation.coding.places import coder_exclude
 from annotation.models import Coder, Judgement
+from annotation.services.rounds import round_update
 from tests.coder_client import CoderClient, event
-from tests.coder_page import await_form, await_screen, begin, judge, start
+from tests.coder_page import await_form, await_screen, begin, carry_on, judge, start
 
 RATINGS = {"genuineness": 4, "confidence": 7}
 # What Chrome does when cookies are blocked.
@@ -136,3 +138,88 @@ def test_declining_stores_nothing_and_an_erased_coder_starts_afresh(open_round, 
     Coder.objects.all().delete()
     page.reload()
     await_screen(page, "consent")
+
+
+def answer_unsent(page, link):
+    begin(page, link)
+    await_form(page)
+    page.route("**/sync", lambda route: route.abort())
+    judge(page, "fear", **RATINGS)
+    page.on("dialog", lambda dialog: dialog.accept())
+
+
+def test_an_answer_left_in_the_old_browser_is_stored_after_a_resume_link(open_round, new_page):
+    link, old, new = open_round(2, play_once=True).link, new_page(), new_page()
+    answer_unsent(old, link)
+    new.goto(f"{link}?resume={resume_secret_issue(Coder.objects.get())}")
+    carry_on(new, "resume")
+    start(new)
+    new.get_by_role("button", name="I did not see it").click()
+    judge(new, "anger", **RATINGS)
+    await_screen(new, "done")
+    old.unroute("**/sync")
+    await_screen(old, "moved")
+    assert sorted(Judgement.objects.filter(surplus=False).values_list("label", flat=True)) == ["anger", "fear"]
+
+
+def test_an_unsent_answer_never_passes_to_the_next_coder_at_that_computer(open_round, new_page):
+    round_, page = open_round(2), new_page()
+    answer_unsent(page, round_.link)
+    first, other = Coder.objects.get(), CoderClient(round_)
+    other.view()
+    page.goto(f"{round_.link}?resume={resume_secret_issue(other.row)}")
+    page.unroute("**/sync")
+    carry_on(page, "resume")
+    await_screen(page, "instructions")
+    assert Judgement.objects.get().coder == first
+
+
+def test_an_answer_is_kept_while_the_server_does_not_know_its_coder(open_round, new_page):
+    page = new_page()
+    answer_unsent(page, open_round(2).link)
+    known = Coder.objects.get().token_digest
+    Coder.objects.update(token_digest=None)
+    page.unroute("**/sync")
+    await_screen(page, "unknown")
+    Coder.objects.update(token_digest=known)
+    page.reload()
+    await_screen(page, "instructions")
+    assert Judgement.objects.get().label == "fear"
+
+
+def test_an_unknown_coder_can_discard_their_answers(open_round, new_page):
+    page = new_page()
+    answer_unsent(page, open_round(2).link)
+    Coder.objects.all().delete()
+    page.unroute("**/sync")
+    page.locator("#discard").click()
+    await_screen(page, "consent")
+    assert page.evaluate("localStorage.length") == 0
+
+
+def test_a_revoked_coder_is_not_told_that_their_answers_are_erased(open_round, new_page):
+    page = new_page()
+    begin(page, open_round().link)
+    await_form(page)
+    Coder.objects.update(token_digest=None)
+    page.locator("#withdraw").click()
+    page.locator("#erase").click()
+    await_screen(page, "consent")
+
+
+def test_a_page_from_before_an_edit_neither_joins_nor_signs_out_a_newer_tab(open_round, new_page):
+    round_, joined = open_round(), new_page()
+    unjoined = new_page()
+    unjoined.goto(round_.link)
+    begin(joined, round_.link)
+    await_form(joined)
+    round_update(round_, restart_coders=True, ask_mixed=True)
+    carry_on(unjoined, "consent")
+    expect(unjoined.locator("#join-problem")).to_contain_text("has changed")
+    newer = joined.context.new_page()
+    begin(newer, round_.link)
+    await_form(newer)
+    judge(joined, "fear", **RATINGS)
+    joined.locator("#discard").click()
+    await_screen(joined, "instructions")
+    assert (Coder.objects.count(), Judgement.objects.count()) == (1, 0)

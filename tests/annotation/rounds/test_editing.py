@@ -175,3 +175,19 @@ def test_a_viewer_cannot_reach_the_editor(client, study, running, outsider):
     assert client.get(reverse("round-edit", args=[study.pk, running.pk])).status_code == 403
     assert client.post(reverse("round-copy", args=[study.pk, running.pk])).status_code == 403
     assert client.post(reverse("round-preview", args=[study.pk])).status_code == 403
+
+
+@pytest.mark.parametrize("rows", [[{"clip": 3}], [{"clip": "a"}], ["a"], None])
+@pytest.mark.parametrize("name", ["practice", "known_answers"])
+def test_a_malformed_clip_list_is_refused(study, clips, name, rows):
+    with pytest.raises(InputError, match=name):
+        round_create(study, name="Main", **{name: rows})
+
+
+def test_a_selection_combines_columns_of_any_name(study, clips):
+    Clip.objects.update(columns={"2020": "yes", 'a."b': "1"})
+    Clip.objects.filter(name="b").update(columns={"2020": "no", 'a."b': "1"})
+    selection = [{"column": "2020", "values": ["yes"]}, {"column": 'a."b', "values": ["1"]}]
+    round_ = round_create(study, name="Main", selection=selection)
+    round_open(round_)
+    assert round_.coverage.get().clip.name == "a"

@@ -104,7 +104,7 @@ def test_saving_an_untouched_form_changes_nothing(researcher, study):
     researcher.goto(reverse("round-edit", args=[study.pk, round_.pk]))
     researcher.get_by_role("button", name="Save").click()
     expect(researcher.get_by_role("button", name="Open the round")).to_be_visible()
-    assert study.rounds.values_list("protocol", "conditions").get() == (round_.protocol, round_.conditions)
+    assert study.rounds.values_list("protocol", "selection").get() == (round_.protocol, round_.selection)
 
 
 def test_an_edit_that_a_first_judgement_overtakes_can_become_a_new_round(researcher, study, running):
