@@ -10,6 +10,8 @@ from statistics import median
 from time import perf_counter
 from typing import Any
 
+import pandas as pd
+
 from affectbench.demo.simulation import simulate
 from evaluation import stats
 from evaluation.files import read_inputs
@@ -56,7 +58,8 @@ def run(*, quick: bool, embedded: bool) -> dict[str, Any]:
 
 def _simulated(folder: Path) -> Path:
     study = simulate(clips=937, subjects=100, coders=14, classifiers=8)
-    for name, table in zip(TABLES, (study.clips, study.judgements, study.outputs()), strict=True):
+    outputs = pd.concat(map(study.answers, study.classifiers))
+    for name, table in zip(TABLES, (study.clips, study.judgements, outputs), strict=True):
         table.to_csv(folder / f"{name}.csv", index=False)
     return folder
 

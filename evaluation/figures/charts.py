@@ -92,9 +92,9 @@ def grouped_bars(rows: Rows, title: str, groups: Mapping[str, str]) -> Spec:
     }
 
 
-def roc_curves(points: Rows, colours: Mapping[str, str], dashed: Sequence[str]) -> Spec:
+def roc_curves(points: Rows, colours: Mapping[str, str], dashed: Sequence[str], titles: tuple[str, str]) -> Spec:
     """Points have `name`, `step`, `fpr`, `tpr` and `auc`. A click on the legend picks a curve out."""
-    x, y = value_axis("Wrong answers kept (FPR)", ".1f"), value_axis("Right answers kept (TPR)", ".1f")
+    x, y = (value_axis(title, ".1f") for title in titles)
     place = {"x": {"field": "fpr", **x}, "y": {"field": "tpr", **y}}
     by_name, names = {"field": "name", "type": "nominal"}, list(colours)
     chance = {
@@ -116,7 +116,7 @@ def roc_curves(points: Rows, colours: Mapping[str, str], dashed: Sequence[str]) 
             },
             "strokeDash": by_name | {"scale": {"domain": names, "range": dashes}, "legend": None},
             "opacity": {"condition": {"param": "picked", "value": 1}, "value": 0.15},
-            "tooltip": [{"field": "name", "title": "Source"}, {"field": "auc", "title": "AUC"}],
+            "tooltip": [{"field": "name", "title": "Curve"}, {"field": "auc", "title": "AUC"}],
         },
     }
     return {"data": {"values": points}, "width": 480, "height": 420, "layer": [chance, curves]}

@@ -4,14 +4,28 @@ from math import ceil, floor
 
 import pandas as pd
 
-from evaluation.figures import agreement, charts, gaps
-from evaluation.figures.parts import Cell, Column, Content, Figure, Gap, Spec, Table, Tile, decimals, percent
+from evaluation.figures import agreement, charts, gaps, pairs
+from evaluation.figures.parts import (
+    Cell,
+    Column,
+    Content,
+    Figure,
+    Gap,
+    Spec,
+    Table,
+    Tile,
+    count,
+    counted,
+    decimals,
+    percent,
+)
 from evaluation.figures.results import Results, source_title
 from evaluation.figures.theme import MUTED
 from evaluation.stats.report import ALL
 from evaluation.stats.sources import AVERAGE_CLASSIFIER, AVERAGE_CODER, CLASSIFIER, PANEL
 
 HUMANS = (PANEL, AVERAGE_CODER)
+RANKS = ("rank", "best_rank", "worst_rank")
 REFERENCES = {
     "intended": "the intended label",
     "majority": "the coders' majority label",
@@ -29,7 +43,8 @@ def content(results: Results) -> Content:
         return Content(agreement.kappa_tiles(results), gaps=unscored(results))
     figures = [_ranking(results, board)]
     if results.condition == ALL and len(results.conditions) > 1:
-        figures.append(_by_condition(results, sources))
+        figures.append(by_condition(results, "accuracy", sources))
+    figures += _differences(results, sources)
     return Content([*_tiles(results, board), *agreement.kappa_tiles(results)], figures, _missing_sides(results))
 
 
@@ -82,7 +97,10 @@ def _tiles(results: Results, board: pd.DataFrame) -> list[Tile]:
     best = list(board.loc[board["rank"].eq(1).fillna(False), "source"])
     if best:
         accuracy = results.estimate("accuracy", best[0]).cell(percent, interval=False)
-        tiles.append(Tile("Best classifier", accuracy, best[0] if len(best) == 1 else f"{len(best)} are tied"))
+        caption = best[0] if len(best) == 1 else f"{len(best)} are tied"
+        if rivals := (board["best_rank"].eq(1) & board["rank"].gt(1)).sum():
+            caption += f", not clearly ahead of {counted(rivals, 'other')}"
+        tiles.append(Tile("Best classifier", accuracy, caption))
     for source, caption in ((AVERAGE_CODER, "one person alone"), (PANEL, "the coders' majority")):
         if source in board["source"].array:
             tiles.append(
@@ -97,50 +115,75 @@ def _ranking(results: Results, board: pd.DataFrame) -> Figure:
     rows = [
         [
             source_cell(results, source),
-            Cell("" if pd.isna(rank) else str(rank)),
-            results.estimate("accuracy", source).cell(percent),
+            _rank(*ranks),
+            *(results.estimate(statistic, source).cell(percent) for statistic in ("accuracy", "balanced_accuracy")),
+            results.estimate("macro_f1", source).cell(auc_text),
             results.estimate("auc", source).cell(auc_text)
             if kind in (CLASSIFIER, PANEL)
             else Cell("", "averages have none"),
-            results.estimate("coverage", source).cell(percent, interval=False),
-            Cell(f"{clips:,}"),
+            results.estimate("coverage", source).cell(percent),
+            count(clips),
         ]
-        for source, rank, kind, clips in board[["source", "rank", "kind", "clips"]].to_numpy(dtype=object)
+        for source, kind, clips, *ranks in board[["source", "kind", "clips", *RANKS]].to_numpy(dtype=object)
     ]
-    columns = [Column(title, numeric=True) for title in ("Rank", "Accuracy", "AUC", "Coverage", "Clips")]
+    titles = ("Rank", "Accuracy", "Balanced accuracy", "Macro F1", "AUC", "Coverage", "Clips")
+    columns = [Column(title, numeric=True) for title in titles]
     return Figure(
         "accuracy",
         "Accuracy",
-        f"How often each source gives {REFERENCES[results.report.settings.reference]}. Whiskers are 95% intervals; "
-        "coverage is the share of clips that it answered.",
+        f"How often each source gives {REFERENCES[results.report.settings.reference]}. Whiskers are 95% intervals. "
+        "Below a rank are the ranks that the data cannot tell from it. Coverage is the share of clips answered.",
         Table([Column("Source"), *columns], rows),
         results.chart(charts.dots_and_whiskers(points, fitted_axis("Accuracy", ".0%", points), line_at=coder)),
     )
 
 
-def _by_condition(results: Results, sources: list[str]) -> Figure:
+def _rank(rank: int, best: int, worst: int) -> Cell:
+    if pd.isna(rank):
+        return Cell("")
+    if pd.isna(best):
+        return count(rank)
+    span = f"{best} to {worst}" if best < worst else "clear"
+    return Cell(str(rank), span, value=rank, more={"best": best, "worst": worst})
+
+
+def _differences(results: Results, sources: list[str]) -> list[Figure]:
+    return pairs.matrix(
+        results,
+        "accuracy",
+        [source for source in sources if source != AVERAGE_CLASSIFIER],
+        title="Which differences in accuracy hold",
+        how_to_read="The row's accuracy less the column's, in percentage points, on the clips that both were scored "
+        f"on. D is that difference in standard errors; {pairs.HOLM}",
+        as_text=lambda difference: decimals(100 * difference, 1),
+    )
+
+
+def by_condition(results: Results, statistic: str, sources: list[str]) -> Figure:
+    """For `accuracy` or `auc`."""
     conditions = results.conditions
+    title, number_format, as_text = ("AUC", ".2f", auc_text) if statistic == "auc" else ("Accuracy", ".0%", percent)
     points = [
         point
         for source in sources
         for condition in conditions
-        for point in source_points(results, "accuracy", [source], condition)
+        for point in source_points(results, statistic, [source], condition)
     ]
     spec = None
     if points and len(conditions) <= len(charts.SHAPES):
-        axis = fitted_axis("Accuracy", ".0%", points)
+        axis = fitted_axis(title, number_format, points)
         spec = results.chart(charts.grouped_dots(points, axis, dict.fromkeys(conditions, MUTED), own_colours=True))
     rows = [
         [
             source_cell(results, source),
-            *(results.estimate("accuracy", source, condition=c).cell(percent) for c in conditions),
+            *(results.estimate(statistic, source, condition=c).cell(as_text) for c in conditions),
         ]
         for source in sources
     ]
     return Figure(
-        "accuracy-by-condition",
-        "Accuracy by condition",
-        "The same accuracy within each condition, with 95% intervals. A wide gap means that the condition matters.",
+        f"{statistic}-by-condition",
+        f"{title} by condition",
+        "The same figure within each condition, with 95% intervals. A wide gap means that the condition matters.",
         Table([Column("Source"), *(Column(condition, numeric=True) for condition in conditions)], rows),
         spec,
         table_shown=spec is None,

@@ -22,11 +22,12 @@ COLUMNS = {
     **dict.fromkeys(("condition", "first", "second"), "str"),
     "clips": "int64",
     **dict.fromkeys(("difference", "low", "high", "d", "p_uncorrected", "p"), "float64"),
+    "paired": "bool",
 }
 NO_DIFFERENCE = "The clips that both sources answered do not give each of them this figure."
 NO_TEST = "There is too little data or variation for a standard error."
 
-Row = tuple[str, str, str, int, float, float, float, float, float, float]
+Row = tuple[str, str, str, int, float, float, float, float, float, float, bool]
 
 
 class _Jackknifed(NamedTuple):
@@ -156,12 +157,12 @@ def _table(
         results.append(test(first, second, shared) if shared.any() else [np.nan] * len(Tested._fields))
     numbers = np.array(results, np.float64).reshape(-1, len(Tested._fields))
     p = holm(numbers[:, -1]) if paired else numbers[:, -1]
-    return [(*pair, *row) for pair, row in zip(pairs, np.column_stack([numbers, p]).tolist(), strict=True)]
+    return [(*pair, *row, paired) for pair, row in zip(pairs, np.column_stack([numbers, p]).tolist(), strict=True)]
 
 
 def record(statistic: str, rows: Iterable[Row], findings: Findings) -> None:
     rows = list(rows)
-    for condition, first, second, clips, difference, low, high, d, _, p in rows:
+    for condition, first, second, clips, difference, low, high, d, _, p, _ in rows:
         why = NO_DIFFERENCE if isnan(difference) else NO_TEST
         add = partial(findings.add, condition=condition, source=first, detail=second, n=clips, why=why)
         add(f"{statistic}_difference", estimate=Estimate(difference, low, high, p))
