@@ -6,15 +6,18 @@ from evaluation.stats import (
     agreement,
     caveats,
     clip_results,
+    coder_pairs,
     data_sheet,
     distributions,
     label_roc,
+    panel_size,
     performance,
+    ratings,
     roc,
+    scales,
     sensitivity,
     similarity,
 )
-from evaluation.stats import coder_pairs, panel_size, ratings, scales
 from evaluation.stats.consensus import Rule, Vote, labels_table
 from evaluation.stats.context import Context
 from evaluation.stats.dawid_skene import DawidSkene
