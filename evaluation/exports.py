@@ -15,7 +15,7 @@ from annotation.selectors import inputs_version
 from evaluation.archive import archive_open
 from evaluation.free_text import word_table
 from evaluation.models import Report
-from evaluation.options import Options
+from evaluation.options import FILTERS, Options
 from evaluation.services.reports import report_request
 from evaluation.stats.report import ALL
 from foundation.tables import csv_chunks
@@ -67,6 +67,7 @@ def download_headers(study: Study, offer: Offer, names: list[str], extension: st
         "simulated" if study.simulated else "",
         study.name[:80],
         *(name for name in names if name != ALL),
+        "filtered" if any(offer.report.options.get(name) for name in FILTERS) else "",
         "" if offer.current else f"as-of-{offer.report.as_of:%Y-%m-%d-%H%M%S}",
     ]
     name = slugify(" ".join(parts), allow_unicode=True)

@@ -13,7 +13,7 @@ from evaluation.figures.pages import PAGES, Page
 from evaluation.figures.parts import Content, Figure
 from evaluation.figures.results import Results
 from evaluation.publishing.drawing import draw
-from evaluation.publishing.methods import methods_paragraph
+from evaluation.publishing.methods import methods_paragraph, notes
 from evaluation.stats.report import ALL
 from foundation.assets import ASSETS
 
@@ -50,6 +50,7 @@ def report_document(results: Results, title: str, *, as_of: datetime | None = No
         "shared": shared,
         "results": results,
         "methods": methods_paragraph(results, shared=shared),
+        "notes": notes(results.report, shared=shared),
         "parts": parts,
         "version": version("affectbench"),
         "styles": mark_safe("\n".join((ASSETS / "static" / name).read_text("utf-8") for name in STYLES)),
