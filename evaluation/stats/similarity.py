@@ -12,8 +12,6 @@ FEWEST_CELLS = 3
 # Beyond this, units are left out a group at a time, which bounds the matrices held in memory.
 MOST_GROUPS = 200
 WHY = "Both this source and the coders need three or more possible errors, not all equally frequent."
-    "It needs three or more kinds of error, which differ in how often they occur, for both this source and the coders."
-)
 
 
 def analyse(context: Context, findings: Findings) -> None:
