@@ -92,6 +92,6 @@ def evaluation_options(options: Mapping[str, Any]) -> Options:
 
 class LabelOptions(ReportOptions):
     show = serializers.ChoiceField(
-        ["all", "ties", "differing"], default="all", help_text="Every clip, ties, or where the two labels differ."
+        ["all", "ties", "differing"], default="all", help_text="Every clip, ties, or where consensus labels differ."
     )
     page = serializers.IntegerField(min_value=1, default=1)

@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from evaluation.api import reports as report_api
 from evaluation.api import runs as run_api
+from evaluation.api.clip_lists import ClipLists
 from evaluation.api import words as word_api
 from evaluation.figures.pages import PAGES
 from evaluation.views import classifiers, clips, options_bar, reports, words
@@ -36,6 +37,7 @@ study_endpoints = [
     path("words/", word_api.Words.as_view()),
     path("words.csv", word_api.WordsCsv.as_view()),
     path("other-answers/", word_api.OtherAnswers.as_view()),
+    path("clip-lists/", ClipLists.as_view()),
     path("labels/", report_api.Labels.as_view()),
     path("labels.csv", report_api.LabelsCsv.as_view()),
 ]

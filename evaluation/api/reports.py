@@ -13,7 +13,8 @@ from rest_framework.response import Response
 
 from annotation.access import StudyAPIView
 from annotation.models import Role
-from evaluation.archive import BLOCK_ROWS, Archive, archive_open
+from evaluation.archive import Archive, archive_open
+from evaluation.column_store import BLOCK_ROWS, PagedTable
 from evaluation.exports import Offer, labels_download, records, report_offer, try_again
 from evaluation.options import LabelOptions, Options, ReportOptions, read_options
 from evaluation.services.reports import report_request
@@ -173,15 +174,18 @@ class ReportTable(ReportView):
 
 
 class Labels(ReportView):
-    options_class = LabelOptions
+    options_class: type[ReportOptions] = LabelOptions
 
     @documented(LabelOptions, LabelPageSerializer)
     def get(self, request: Request, **path: int) -> HttpResponseBase:
-        """Each clip's votes, and its majority and confidence-weighted label, 1,000 clips a page."""
+        """Each clip's votes, and its majority, confidence-weighted and Dawid-Skene label, 1,000 clips a page."""
         return self.respond()
 
+    def clips(self, archive: Archive, options: Options) -> PagedTable:
+        return archive.labels(options["condition"], options["show"])
+
     def body(self, archive: Archive, offer: Offer, options: Options) -> dict[str, Any]:
-        clips: Any = archive.labels(options["condition"], options["show"])
+        clips: Any = self.clips(archive, options)
         pages, number = Paginator(clips, BLOCK_ROWS), options["page"]
         if number > pages.num_pages:
             raise Http404(f"The last page is {pages.num_pages}.")

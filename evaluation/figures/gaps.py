@@ -27,5 +27,5 @@ NO_REFERENCE = Gap(
 )
 NO_CONFIDENCE = Gap(
     "No confidence-weighted labels",
-    "These judgements carry no confidence rating, so only the majority label is shown.",
+    "These judgements carry no confidence rating, so votes cannot be weighted by it.",
 )

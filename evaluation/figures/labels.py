@@ -4,13 +4,14 @@ from typing import Any
 
 import pandas as pd
 
+from evaluation.clip_lists import RULES
 from evaluation.figures import charts, gaps
 from evaluation.figures.parts import Cell, Column, Content, Figure, Table, Tile, count, percent
 from evaluation.figures.results import Results
-from evaluation.figures.theme import ACCENT, FAINT
+from evaluation.figures.theme import ACCENT, FAINT, INK
 
-RULE_TITLES = {"majority": "Majority", "weighted": "Confidence-weighted"}
-RULE_COLOURS = {"majority": ACCENT, "weighted": FAINT}
+RULE_TITLES = {"majority": "Majority", "weighted": "Confidence-weighted", "dawid_skene": "Dawid-Skene"}
+RULE_COLOURS = {"majority": ACCENT, "weighted": FAINT, "dawid_skene": INK}
 TIE = "(tie)"
 
 
@@ -23,18 +24,17 @@ def content(results: Results) -> Content:
     for rule in rules:
         under_rule = counts[counts["rule"] == rule]
         tied = under_rule.loc[under_rule["tie"], "clips"].sum()
-        tiles.append(Tile(f"{rule.capitalize()} label", count(under_rule["clips"].sum() - tied), f"of {clips:,} clips"))
-        tiles.append(Tile(f"{rule.capitalize()} ties", count(tied), "left without a label"))
-    if len(rules) == 1:
-        return Content(tiles, [_distribution(results, counts, rules)], [gaps.NO_CONFIDENCE])
+        labelled = count(under_rule["clips"].sum() - tied)
+        tiles.append(Tile(RULE_TITLES[rule], labelled, f"of {clips:,} clips have a label; {tied:,} tied"))
     differing = len(results.archive.labels(results.condition, "differing"))
-    tiles.append(Tile("The two differ", count(differing), "clips"))
-    return Content(tiles, [_distribution(results, counts, rules)])
+    tiles.append(Tile("The methods differ", count(differing), "clips with two different labels"))
+    return Content(tiles, [_distribution(results, counts, rules)], [] if "weighted" in rules else [gaps.NO_CONFIDENCE])
 
 
 def rules_in_use(results: Results) -> list[str]:
     counts = results.archive.table("label_counts")
-    return ["majority", "weighted"] if counts.loc[counts["rule"] == "weighted", "clips"].any() else ["majority"]
+    weighted = counts.loc[counts["rule"] == "weighted", "clips"].any()
+    return [rule for rule in RULES if weighted or rule != "weighted"]
 
 
 def clip_table(clips: pd.DataFrame, rules: list[str]) -> Table:
@@ -45,7 +45,7 @@ def clip_table(clips: pd.DataFrame, rules: list[str]) -> Table:
             Cell(clip["clip"]),
             *(Cell(clip[name] if pd.notna(clip[name]) else "") for name in described),
             *(_consensus(clip, rule) for rule in rules),
-            Cell("", _votes(clip)),
+            Cell("", votes_text(clip)),
         ]
         for clip in clips.to_dict("records")
     ]
@@ -63,7 +63,7 @@ def _consensus(clip: dict[Any, Any], rule: str) -> Cell:
     return Cell("", "below the quorum" if rule == "majority" else "no confidence given")
 
 
-def _votes(clip: dict[Any, Any]) -> str:
+def votes_text(clip: dict[Any, Any]) -> str:
     votes = {name.removeprefix("votes:"): n for name, n in clip.items() if name.startswith("votes:") and n}
     return ", ".join(f"{label}\xa0{n}" for label, n in sorted(votes.items(), key=lambda vote: -vote[1]))
 
@@ -82,7 +82,8 @@ def _distribution(results: Results, counts: pd.DataFrame, rules: list[str]) -> F
     return Figure(
         "consensus-labels",
         "Clips by consensus label",
-        "The majority label has the most votes; the weighted one the highest sum of confidence. A tie stays a tie.",
+        "The majority label has the most votes, and the weighted one the highest sum of confidence. "
+        "Dawid-Skene allows for each coder's typical errors. A tie stays a tie.",
         Table([Column("Label"), *(Column(RULE_TITLES[rule], numeric=True) for rule in rules)], rows),
         results.chart(charts.grouped_bars(bars, "Clips", {RULE_TITLES[rule]: RULE_COLOURS[rule] for rule in rules})),
         table_shown=False,

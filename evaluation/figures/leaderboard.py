@@ -4,7 +4,7 @@ from math import ceil, floor
 
 import pandas as pd
 
-from evaluation.figures import agreement, charts, gaps, pairs
+from evaluation.figures import agreement, charts, gaps, robustness, pairs
 from evaluation.figures.parts import (
     Cell,
     Column,
@@ -45,6 +45,7 @@ def content(results: Results) -> Content:
     if results.condition == ALL and len(results.conditions) > 1:
         figures.append(by_condition(results, "accuracy", sources))
     figures += _differences(results, sources)
+    figures += robustness.figures(results)
     return Content([*_tiles(results, board), *agreement.kappa_tiles(results)], figures, _missing_sides(results))
 
 

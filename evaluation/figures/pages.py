@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from evaluation.figures import agreement, data_sheet, gaps, labels, leaderboard, roc
+from evaluation.figures import agreement, clip_lists, confusions, data_sheet, gaps, labels, leaderboard, roc
 from evaluation.figures.parts import Content
 from evaluation.figures.results import Results
 
@@ -20,10 +20,13 @@ class Page:
 
 
 LABELS = Page("labels", "Labels", "What the coders, taken together, saw in each clip.", labels.content)
+CLIP_LISTS = Page("clip-lists", "Clip lists", "The clips behind the figures.", clip_lists.content)
 PAGES = (
     Page("leaderboard", "Leaderboard", "How often classifiers and people name the right label.", leaderboard.content),
     Page("roc", "ROC", "Whether a source is more confident when it is right.", roc.content),
+    Page("confusions", "Confusions", "Which labels each source mistakes for which.", confusions.content),
     Page("agreement", "Agreement", "How far coders agree with each other, and classifiers too.", agreement.content),
     LABELS,
+    CLIP_LISTS,
     Page("data-sheet", "Data sheet", "What the corpus holds, and who judged it.", data_sheet.content),
 )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import isnan
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
 import pandas as pd
 
@@ -16,6 +17,7 @@ from evaluation.stats.report import ALL
 from evaluation.stats.sources import AVERAGE_CLASSIFIER, AVERAGE_CODER, PANEL
 
 POOLED_COLOURS = {PANEL: theme.INK, AVERAGE_CODER: theme.INK, AVERAGE_CLASSIFIER: theme.FAINT}
+OF_ONE_LIST = ("list", "source", "actual", "given", "show", "page")
 NOT_COMPUTED = "There is nothing to compute it from."
 
 Format = Callable[[float], str]
@@ -56,6 +58,8 @@ class Results:
     condition: str = ALL
     simulated: bool = False
     classifier_slots: Mapping[str, int] | None = None
+    query: str = ""  # of the page's address
+    linked: bool = False  # only the web app's own pages can lead to others
 
     @property
     def report(self) -> Report:
@@ -77,6 +81,11 @@ class Results:
     def table(self, name: str) -> pd.DataFrame:
         table = self.archive.table(name)
         return table[table["condition"] == self.condition]
+
+    def link(self, page: str, **chosen: str) -> str:
+        """From one result page to another of the same report and condition."""
+        kept = [pair for pair in parse_qsl(self.query) if pair[0] not in OF_ONE_LIST]
+        return f"../{page}/?{urlencode([*kept, *chosen.items()])}" if self.linked else ""
 
     def colour(self, source: str) -> str:
         slot = (self.classifier_slots or {}).get(source)

@@ -9,7 +9,7 @@ import pandas as pd
 from evaluation.stats.arrays import MISSING, Codes, Floats, ratio
 from evaluation.stats.context import Context
 from evaluation.stats.findings import Findings
-from evaluation.stats.sources import AVERAGE_CODER, CLASSIFIER, PANEL, Answers, classifier_names
+from evaluation.stats.sources import AVERAGE_CODER, PANEL, Answers, classifier_names
 
 ANSWERS, REFERENCES, VOTES = "private_clip_answers", "private_clip_references", "private_clip_votes"
 ANSWER = "answer:"
@@ -36,15 +36,14 @@ def analyse(context: Context, findings: Findings) -> None:
     if PANEL in of_kind:
         answers[PANEL] = by_clip(of_kind[PANEL].clip, of_kind[PANEL].given)
     judged, scored = context.votes.sum(axis=1), reference != MISSING
-    classifiers = sum(source.kind == CLASSIFIER for source in context.sources)
     figures: dict[str, Floats] = {
         "disagreement": 1 - ratio((context.votes * (context.votes - 1)).sum(axis=1), judged * (judged - 1)),
         "coders_right": ratio(context.votes[np.arange(size), reference], judged * scored),
-        "classifiers_right": ratio((given == reference[:, None]).sum(axis=1), classifiers * scored),
+        "classifiers_right": ratio((given == reference[:, None]).sum(axis=1), len(data.classifiers) * scored),
     }
     findings.tables[ANSWERS] = pd.DataFrame(
         {
-            **{name: data.clips[name].array.take(order) for name in ("clip", "condition")},
+            "clip": data.clips["clip"].array.take(order),
             "reference": named(reference[order]),
             **{name: values[order] for name, values in figures.items()},
             **{ANSWER + source: named(labels[order]) for source, labels in answers.items()},

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_http_methods
@@ -12,19 +11,17 @@ from annotation.access import study_view
 from annotation.models import Role, Study
 from evaluation.archive import archive_open
 from evaluation.exports import labels_download, report_offer
-from evaluation.figures import labels
-from evaluation.figures.pages import LABELS, PAGES, Page
+from evaluation.figures.pages import PAGES, Page
 from evaluation.figures.results import Results
 from evaluation.models import Report
 from evaluation.options import LabelOptions, Options, read_options
 from evaluation.services.reports import ReportState, report_request, report_state
 from evaluation.stats.report import ALL
 from evaluation.views.chart_library import LIBRARY_VERSION
+from evaluation.views.clip_lists import clip_list_context
 from evaluation.views.options_bar import options_bar
 from foundation.errors import InputError
 from foundation.models import Job
-
-CLIPS_A_PAGE = 50
 
 
 @require_http_methods(["GET", "POST"])
@@ -47,7 +44,7 @@ def result_page(request: HttpRequest, study: Study, page: Page) -> HttpResponse:
     bar = options_bar(options)
     context |= {"options": options, "bar": bar, "nav_queries": {each.slug: bar["query"] for each in PAGES}}
     if report:
-        context |= _results(study, report, page, options)
+        context |= _results(study, report, page, options, request.GET.urlencode())
     if shown is None:
         return render(request, "reports/page.html", context)
     return retarget(render(request, "reports/results.html", context), "#results")
@@ -86,20 +83,11 @@ def _status(study: Study, options: Options, *, waited: bool) -> dict[str, Any]:
     return {"state": state, "importing": importing}
 
 
-def _results(study: Study, report: Report, page: Page, options: Options) -> dict[str, Any]:
+def _results(study: Study, report: Report, page: Page, options: Options, query: str) -> dict[str, Any]:
     with archive_open(report.file) as archive:
         known = options["condition"] in archive.summary.conditions
         slots = dict(study.classifiers.values_list("name", "colour_slot"))
-        results = Results(archive, options["condition"] if known else ALL, study.simulated, slots)
+        results = Results(archive, options["condition"] if known else ALL, study.simulated, slots, query, linked=True)
         content = page.content(results)
         context = {"report": report, "results": results, "content": content, "condition_unknown": not known}
-        if page is LABELS and content.figures:
-            context |= _clip_list(results, options)
-    return context
-
-
-def _clip_list(results: Results, options: Options) -> dict[str, Any]:
-    rules = labels.rules_in_use(results)
-    clips: Any = results.archive.labels(results.condition, options["show"])
-    page: Any = Paginator(clips, CLIPS_A_PAGE).get_page(options["page"])
-    return {"page": page, "clip_table": labels.clip_table(page.object_list, rules), "weighted": len(rules) > 1}
+        return context | clip_list_context(study, page, results, content, options)

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from evaluation import archive as module
+from evaluation import column_store as module
 from evaluation.archive import archive_open, archive_store
 from evaluation.stats import Inputs, Settings, evaluate
 
