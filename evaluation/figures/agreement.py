@@ -2,7 +2,8 @@
 
 from math import floor
 
-from evaluation.figures import charts, gaps
+from evaluation.figures import charts, coder_pairs, gaps, panel_size
+from evaluation.figures.p_values import p_cell
 from evaluation.figures.parts import Cell, Column, Content, Figure, Table, Tile, counted, decimals, percent
 from evaluation.figures.results import Results
 from evaluation.figures.theme import ACCENT, INK
@@ -10,6 +11,21 @@ from evaluation.figures.theme import ACCENT, INK
 GROUPS = {"coders": INK, "classifiers": ACCENT}
 KAPPA = "fleiss_kappa"
 OVERALL = "All labels"
+COEFFICIENTS = {
+    "raw_agreement": Cell("Raw agreement"),
+    KAPPA: Cell("Fleiss' kappa", "Fleiss, Levin and Paik's form"),
+    "krippendorff_alpha": Cell("Krippendorff's alpha", "nominal"),
+    "gwet_ac1": Cell("Gwet's AC1"),
+    "mean_cohen_kappa": Cell("Cohen's kappa", "mean over pairs"),
+}
+SCALE_COEFFICIENTS = {
+    "krippendorff_alpha_ordinal": Cell("Krippendorff's alpha", "ordinal"),
+    "krippendorff_alpha_interval": Cell("Krippendorff's alpha", "interval"),
+    "icc_1_1": Cell("ICC(1,1)", "one coder, any design"),
+    "icc_2_1": Cell("ICC(2,1)", "one coder, absolute agreement"),
+    "icc_3_1": Cell("ICC(3,1)", "one coder, consistency"),
+    "icc_2_k": Cell("ICC(2,k)", "the mean of all coders"),
+}
 
 
 def content(results: Results) -> Content:
@@ -19,6 +35,7 @@ def content(results: Results) -> Content:
         missing.append(gaps.ONE_CLASSIFIER if counts["classifiers"] else gaps.NO_CLASSIFIERS)
     if not groups:
         return Content(gaps=missing)
+    panels = panel_size.content(results) if counts["judgements"] else Content()
     raw = [
         Tile(
             "Raw agreement",
@@ -28,7 +45,14 @@ def content(results: Results) -> Content:
         for group in groups
         for estimate in [results.estimate("raw_agreement", group)]
     ]
-    return Content([*kappa_tiles(results), *raw], [_by_label(results, groups)], missing)
+    figures = [
+        _by_label(results, groups),
+        _coefficients(results, groups),
+        *_on_scales(results),
+        *panels.figures,
+        *coder_pairs.figures(results),
+    ]
+    return Content([*kappa_tiles(results), *raw, *panels.tiles], figures, [*missing, *panels.gaps])
 
 
 def kappa_tiles(results: Results) -> list[Tile]:
@@ -53,13 +77,14 @@ def _by_label(results: Results, groups: list[str]) -> Figure:
         cells = [Cell(label or OVERALL)]
         for group in groups:
             if (KAPPA, group, results.condition, label) not in results.estimates:
-                cells.append(Cell("", "never given"))
+                cells += [Cell("", "never given"), Cell("")]
                 continue
             kappa = results.estimate(KAPPA, group, detail=label)
-            cells.append(kappa.cell(decimals))
+            cells += [kappa.cell(decimals), p_cell(results, KAPPA, group, label)]
             if kappa.defined:
                 points.append(kappa.point(decimals, name=label or OVERALL, group=group.capitalize()))
         rows.append(cells)
+    titles = [title for group in groups for title in (group.capitalize(), f"p, {group}")]
     spec = None
     if points:
         axis = charts.value_axis("Fleiss' kappa", ".1f", min(floor(min(p["low"] for p in points) * 10) / 10, 0))
@@ -67,7 +92,51 @@ def _by_label(results: Results, groups: list[str]) -> Figure:
     return Figure(
         "kappa",
         "Fleiss' kappa by label",
-        "Agreement beyond chance, with 95% intervals: 0 is chance and 1 is perfect. It ignores who is right.",
-        Table([Column("Label"), *(Column(group.capitalize(), numeric=True) for group in groups)], rows),
+        "Agreement beyond chance, with 95% intervals: 0 is chance and 1 is perfect. It ignores who is right. "
+        "Each p tests that kappa against chance.",
+        Table([Column("Label"), *(Column(title, numeric=True) for title in titles)], rows),
         spec,
     )
+
+
+def _coefficients(results: Results, groups: list[str]) -> Figure:
+    rows = [
+        [name, *(_coefficient(results, statistic, group) for group in groups)]
+        for statistic, name in COEFFICIENTS.items()
+        if statistic != "mean_cohen_kappa" or "coders" in groups
+    ]
+    return Figure(
+        "coefficients",
+        "Agreement on labels",
+        "The coefficients differ in what they count as chance. AC1 stays high when one label dominates.",
+        Table([Column("Coefficient"), *(Column(group.capitalize(), numeric=True) for group in groups)], rows),
+        half_width=bool(_scales(results)),
+    )
+
+
+def _coefficient(results: Results, statistic: str, group: str, scale: str = "") -> Cell:
+    if (statistic, group, results.condition, scale) not in results.estimates:
+        return Cell("")
+    interval = not statistic.startswith(("icc", "mean"))
+    as_text = percent if statistic == "raw_agreement" else decimals
+    return results.estimate(statistic, group, detail=scale).cell(as_text, interval=interval)
+
+
+def _scales(results: Results) -> list[str]:
+    return [key[3] for key in results.estimates if key[:3] == ("icc_1_1", "coders", results.condition)]
+
+
+def _on_scales(results: Results) -> list[Figure]:
+    scales = _scales(results)
+    rows = [
+        [name, *(_coefficient(results, statistic, "coders", scale) for scale in scales)]
+        for statistic, name in SCALE_COEFFICIENTS.items()
+    ]
+    figure = Figure(
+        "scale-agreement",
+        "Agreement on rating scales",
+        "0 is chance and 1 is perfect. The last three use the clips that every coder rated.",
+        Table([Column("Coefficient"), *(Column(scale.capitalize(), numeric=True) for scale in scales)], rows),
+        half_width=True,
+    )
+    return [figure] if scales else []

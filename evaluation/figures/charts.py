@@ -7,7 +7,8 @@ from evaluation.figures.parts import Spec
 from evaluation.figures.theme import FAINT, GRID, INK, MUTED, PAPER
 
 Rows = Sequence[Mapping[str, Any]]
-SHAPES = ("circle", "square", "diamond", "triangle-up", "cross", "triangle-down")
+INTERVAL = "95% interval"
+SHAPES = ("circle", "square", "diamond", "triangle-up", "cross", "triangle-down", "triangle-right")
 
 
 def value_axis(title: str, number_format: str, low: float = 0, high: float = 1) -> Spec:
@@ -18,9 +19,11 @@ def value_axis(title: str, number_format: str, low: float = 0, high: float = 1) 
     }
 
 
-def dots_and_whiskers(rows: Rows, axis: Spec, *, line_at: Mapping[str, Any] | None = None, step: int = 32) -> Spec:
+def dots_and_whiskers(
+    rows: Rows, axis: Spec, *, line_at: Mapping[str, Any] | None = None, step: int = 32, bar: str = INTERVAL
+) -> Spec:
     """A row for each `name`, in its `colour` and `shape`, with its value written in the margin."""
-    marked = {"color": {"field": "colour", "type": "nominal", "scale": None}, "tooltip": _tooltip("name")}
+    marked = {"color": {"field": "colour", "type": "nominal", "scale": None}, "tooltip": _tooltip(bar, "name")}
     shape = {"shape": {"field": "shape", "type": "nominal", "scale": None}}
     beside = {"type": "text", "x": "width", "dx": 12, "align": "left", "fontWeight": 600, "aria": False}
     y = {"y": _names(rows, grid=True)}
@@ -33,7 +36,9 @@ def dots_and_whiskers(rows: Rows, axis: Spec, *, line_at: Mapping[str, Any] | No
     return {"data": {"values": rows}, "height": {"step": step}, "layer": [*lines, *layers]}
 
 
-def grouped_dots(rows: Rows, axis: Spec, groups: Mapping[str, str], *, own_colours: bool = False) -> Spec:
+def grouped_dots(
+    rows: Rows, axis: Spec, groups: Mapping[str, str], *, own_colours: bool = False, bar: str = INTERVAL
+) -> Spec:
     """For each `name`, a dot and whisker for each `group`. Groups differ in shape, and in colour or in fill."""
     domain = list(groups)
     by_group = {"field": "group", "type": "nominal"}
@@ -46,7 +51,7 @@ def grouped_dots(rows: Rows, axis: Spec, groups: Mapping[str, str], *, own_colou
         "y": _names(rows, paddingInner=0.38, paddingOuter=0.19),
         "yOffset": by_group | {"scale": {"domain": domain}},
         "color": colour,
-        "tooltip": _tooltip("name", "group"),
+        "tooltip": _tooltip(bar, "name", "group"),
     }
     filled_then_hollow = {"expr": f"datum.index % 2 ? 'transparent' : '{FAINT}'"}
     legend = {"legend": {"symbolFillColor": filled_then_hollow, "symbolStrokeColor": FAINT}} if own_colours else {}
@@ -131,8 +136,8 @@ def _names(rows: Rows, *, grid: bool = False, **scale: float) -> Spec:
     return {"field": "name", "type": "nominal", "scale": {"domain": _order(rows), **scale}, "axis": axis}
 
 
-def _tooltip(*names: str) -> list[Spec]:
-    titles = {"name": "For", "group": "Group", "text": "Value", "interval": "95% interval"}
+def _tooltip(bar: str, *names: str) -> list[Spec]:
+    titles = {"name": "For", "group": "Group", "text": "Value", "interval": bar}
     return [{"field": field, "title": titles[field]} for field in (*names, "text", "interval")]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from evaluation.figures import agreement, clip_lists, confusions, data_sheet, gaps, labels, leaderboard, roc
+from evaluation.figures import agreement, clip_lists, confusions, data_sheet, gaps, labels, leaderboard, ratings, roc
 from evaluation.figures.parts import Content
 from evaluation.figures.results import Results
 
@@ -27,6 +27,7 @@ PAGES = (
     Page("confusions", "Confusions", "Which labels each source mistakes for which.", confusions.content),
     Page("agreement", "Agreement", "How far coders agree with each other, and classifiers too.", agreement.content),
     LABELS,
+    Page("ratings", "Ratings", "How coders rated the clips, and how long they took.", ratings.content),
     CLIP_LISTS,
     Page("data-sheet", "Data sheet", "What the corpus holds, and who judged it.", data_sheet.content),
 )

@@ -59,7 +59,8 @@ def test_tiny_and_one_sided_inputs_give_numbers_in_range_or_reasons(run, simulat
     assert (figures["low"].isna() == (figures["note"] != "")).all()
     assert figures.loc[figures["value"].isna(), ["low", "high"]].isna().all(axis=None)
     bounded = figures.dropna(subset="low")
-    assert (bounded["low"].between(-1, bounded["value"]) & bounded["high"].between(bounded["value"], 1)).all()
+    assert bounded["value"].between(bounded["low"], bounded["high"]).all()
+    assert (bounded.loc[~bounded["statistic"].str.startswith("confidence"), ["low", "high"]].abs() <= 1).all(axis=None)
     assert (bounded["low"] < bounded["high"]).all()
 
 
@@ -76,6 +77,7 @@ def test_a_condition_has_the_figures_of_its_clips_alone(run, simulate):
     posed = inputs.clips.loc[inputs.clips["condition"] == "posed", "clip"]
     alone = Inputs(**{name: t[t["clip"].isin(posed)] for name, t in vars(inputs).items() if t is not None})
     within, apart = run(inputs).figures.query("condition == 'posed'"), run(alone).figures.query("condition == 'all'")
+    within = within[within["detail"] != "spontaneous"]  # comparisons of the two conditions
     np.testing.assert_allclose(within[["value", "low", "high", "n"]], apart[["value", "low", "high", "n"]])
 
 
