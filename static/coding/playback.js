@@ -3,7 +3,11 @@
 import { byId, once } from "./common.js";
 
 const STALL_LIMIT_S = 6;
+const STALLED_MS = 100; // a busy browser reports waits that are over before the next frame is due
+// Dropped frames move neither end of the clock. They matter once the coder misses a real part of the clip.
 const DROPPED_SHARE = 0.1;
+const DROPPED_S = 0.25;
+const LATE_START_S = 0.1;
 const CLOCK_JUMP_MS = 1000;
 const REFRESH_MS = 17;
 const HAS_FRAME_CLOCK = "requestVideoFrameCallback" in HTMLVideoElement.prototype;
@@ -20,7 +24,10 @@ export class Playback extends EventTarget {
   #running = false;
   #end = null;
   #plays = 0;
+  #missedS = 0; // how far the clip had run when it was first uncovered
   #stalls = 0;
+  #stalledMs = 0;
+  #stalledAt = null;
   #hiddenMs = 0;
   #hiddenAt = null;
   #covered = false;
@@ -34,7 +41,10 @@ export class Playback extends EventTarget {
     this.broken = new Promise((resolve) => (this.#fail = resolve));
     video.addEventListener("error", () => this.#fail("decode"), { signal });
     video.addEventListener("ended", (event) => this.#onEnded(event), { signal });
-    video.addEventListener("waiting", () => this.#isUnderWay && this.#stalls++, { signal });
+    video.addEventListener("waiting", (event) => this.#onWaiting(event), { signal });
+    for (const type of ["playing", "ended"]) {
+      video.addEventListener(type, ({ timeStamp }) => this.#endStall(timeStamp), { signal });
+    }
     document.addEventListener("visibilitychange", (event) => this.#onVisibility(event), { signal });
     byId("withdrawal").addEventListener("close", () => (this.#covered = this.onset !== null), { signal });
     signal.addEventListener("abort", () => video.classList.remove("shown"));
@@ -63,14 +73,16 @@ export class Playback extends EventTarget {
 
   /** `moments` are event timestamps by name. They come back as milliseconds from the first frame. */
   timing(moments) {
+    this.#endStall(performance.now());
     const times = Object.entries({ ...moments, clip_end_ms: this.#end })
       .filter(([, moment]) => moment !== null)
       .map(([name, moment]) => [name, Math.round((moment - this.onset) * 10) / 10]);
-    const { droppedVideoFrames: dropped, totalVideoFrames: total } = this.#frames ?? this.#quality();
+    const { dropped, share, playedS } = this.#frames ?? this.#quality();
     const doubts = {
       hidden: this.#hiddenMs > 0 || this.#covered,
-      stalled: this.#stalls > 0,
-      dropped_frames: dropped > Math.max(2, total * DROPPED_SHARE),
+      stalled: this.#stalledMs > STALLED_MS,
+      dropped_frames: share > DROPPED_SHARE && share * playedS > DROPPED_S,
+      late_start: this.#missedS > LATE_START_S,
       no_frame_clock: !HAS_FRAME_CLOCK,
       clock_jump: Math.abs(Date.now() - performance.now() - this.#clockOffset) > CLOCK_JUMP_MS, // as after sleep
     };
@@ -85,12 +97,20 @@ export class Playback extends EventTarget {
   }
 
   /** Rewinding also makes a video wait, but that is no stall. */
-  get #isUnderWay() {
-    return this.#video.classList.contains("shown") && this.#video.currentTime > 0;
+  #onWaiting({ timeStamp }) {
+    if (!this.#video.classList.contains("shown") || this.#video.currentTime === 0) return;
+    this.#stalls++;
+    this.#stalledAt ??= timeStamp;
+  }
+
+  #endStall(moment) {
+    this.#stalledMs += moment - (this.#stalledAt ?? moment);
+    this.#stalledAt = null;
   }
 
   #quality() {
-    return this.#video.getVideoPlaybackQuality();
+    const { droppedVideoFrames: dropped, totalVideoFrames: total } = this.#video.getVideoPlaybackQuality();
+    return { dropped, share: dropped / Math.max(total, 1), playedS: this.#video.currentTime };
   }
 
   #show(frame) {
@@ -102,6 +122,7 @@ export class Playback extends EventTarget {
       const uncovered = performance.now();
       this.onset = Math.max(frame?.expectedDisplayTime ?? 0, uncovered);
       nextRefresh().then((time) => (this.onset = Math.max(this.onset, Math.min(time, uncovered + REFRESH_MS))));
+      this.#missedS = this.#video.currentTime;
       this.#clockOffset = Date.now() - performance.now();
     }
     this.dispatchEvent(new Event("shown"));

@@ -91,6 +91,16 @@ def test_a_clip_that_was_not_played_cannot_be_judged(open_round):
     assert [coder.post(event("answer", number)).status_code for number in (1, 99)] == [400, 400]
 
 
+def test_a_failure_in_a_second_tab_does_not_cost_the_first_tabs_answer(open_round):
+    round_ = open_round(1, quota=1)
+    coder = CoderClient(round_)
+    number = coder.view()
+    coder.sync(event("view", number, ticket="second"))
+    coder.sync(event("failure", number, ticket="second", reason="decode", attempt=0))
+    assert coder.sync(event("answer", number))["state"] == "done"
+    assert (Judgement.objects.get().surplus, round_.coverage.get().taken) == (False, 1)
+
+
 def test_play_once_gives_no_second_viewing_but_allows_a_retried_request(open_round):
     coder = CoderClient(open_round(play_once=True))
     number = coder.view()

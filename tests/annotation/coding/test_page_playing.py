@@ -18,11 +18,40 @@ SET_HIDDEN = """hidden => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
 }"""
-# Another clock than the page's own: when the picture was uncovered, and when the first digit was pressed.
+# Brackets the first frame's onset, so that a busy machine widens the bracket and does not fail the test.
 WITNESS = """
-new MutationObserver(() => document.querySelector(".shown") && (window.shownAt ??= performance.now()))
-  .observe(document, { subtree: true, attributeFilter: ["class"] });
+const request = HTMLVideoElement.prototype.requestVideoFrameCallback, REFRESH = 17;
+HTMLVideoElement.prototype.requestVideoFrameCallback = function (callback) {
+  return request.call(this, (now, frame) => {
+    const before = performance.now();
+    callback(now, frame);
+    const after = performance.now();
+    const onset = (refresh, moment) => Math.max(frame.expectedDisplayTime, moment, Math.min(refresh, moment + REFRESH));
+    window.shownAt ??= after;
+    requestAnimationFrame(() => requestAnimationFrame((refresh) => {
+      window.onsets ??= [onset(refresh, before), onset(refresh, after)];
+    }));
+  });
+};
 addEventListener("keydown", (event) => (window.pressedAt ??= event.timeStamp), true);"""
+# One stall of a given length, in place of any real ones.
+STALLING = """ms => {
+  addEventListener("waiting", (event) => event.isTrusted && event.stopPropagation(), true);
+  addEventListener("ended", ({ target }) => {
+    for (const [type, value] of [["waiting", 0], ["playing", ms]]) {
+      target.dispatchEvent(Object.defineProperty(new Event(type), "timeStamp", { value }));
+    }
+  }, true);
+}"""
+LATE_FRAMES = """
+const request = HTMLVideoElement.prototype.requestVideoFrameCallback;
+HTMLVideoElement.prototype.requestVideoFrameCallback = function (callback) {
+  const whenLate = (now, frame) => (this.currentTime > 0.15 ? callback(now, frame) : request.call(this, whenLate));
+  return request.call(this, whenLate);
+};"""
+DROPPING = """dropped => {
+  HTMLVideoElement.prototype.getVideoPlaybackQuality = () => ({ droppedVideoFrames: dropped, totalVideoFrames: 20 });
+}"""
 
 
 def await_phase(page, phase):
@@ -141,7 +170,8 @@ def test_an_answer_at_two_seconds_is_timed_right_though_its_request_is_retried(o
     page.keyboard.type("47\n")
     await_screen(page, "done")
     judgement = Judgement.objects.get()
-    assert judgement.decision_ms == pytest.approx(page.evaluate("pressedAt - shownAt"), abs=35)
+    longest, shortest = page.evaluate("onsets.map((onset) => pressedAt - onset)")
+    assert shortest - 0.5 <= judgement.decision_ms <= longest + 0.5
     assert judgement.clip_end_ms < judgement.first_choice_ms == judgement.decision_ms < judgement.submit_ms
     assert judgement.replays == 1
 
@@ -171,4 +201,36 @@ def test_answers_can_be_held_back_until_the_clip_ends(open_round, new_page):
     judge(page, "fear", **RATINGS)
     await_screen(page, "done")
     judgement = Judgement.objects.get()
-    assert 700 < judgement.clip_end_ms < judgement.first_choice_ms
+    assert judgement.clip_end_ms < judgement.first_choice_ms
+    assert judgement.clip_end_ms > 650 or "late_start" in judgement.timing_flags
+
+
+@pytest.mark.parametrize(("dropped", "flagged"), [(4, False), (8, True)])
+def test_dropped_frames_are_flagged_once_a_quarter_second_is_missing(open_round, new_page, dropped, flagged):
+    page = new_page()
+    page.add_init_script(f"({DROPPING})({dropped})")
+    begin(page, open_round(1, early_answers=False).link)
+    judge(page, "fear", **RATINGS)
+    await_screen(page, "done")
+    judgement = Judgement.objects.get()
+    assert (judgement.dropped_frames, "dropped_frames" in judgement.timing_flags) == (dropped, flagged)
+
+
+@pytest.mark.parametrize(("ms", "flagged"), [(20, False), (2000, True)])
+def test_a_stall_is_flagged_only_if_it_lasts(open_round, new_page, ms, flagged):
+    page = new_page()
+    page.add_init_script(f"({STALLING})({ms})")
+    begin(page, open_round(1, early_answers=False).link)
+    judge(page, "fear", **RATINGS)
+    await_screen(page, "done")
+    judgement = Judgement.objects.get()
+    assert (judgement.stalls, "stalled" in judgement.timing_flags) == (1, flagged)
+
+
+def test_a_clip_whose_opening_was_not_shown_is_flagged(open_round, new_page):
+    page = new_page()
+    page.add_init_script(LATE_FRAMES)
+    begin(page, open_round(1).link)
+    judge(page, "fear", **RATINGS)
+    await_screen(page, "done")
+    assert "late_start" in Judgement.objects.get().timing_flags
