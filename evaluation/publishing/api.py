@@ -56,7 +56,8 @@ class FigureFile(FileView):
 
     def ready(self, offer: Offer, options: Options) -> HttpResponseBase:
         figure = {name: self.kwargs[name] for name in ("page", "slug", "kind")}
-        return figure_download(self.study, offer, options["condition"], acting_user(self.request), **figure)
+        by, query = acting_user(self.request), self.request.query_params.urlencode()
+        return figure_download(self.study, offer, options["condition"], by, query, **figure)
 
 
 class ReportFile(FileView):

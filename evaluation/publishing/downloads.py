@@ -27,10 +27,11 @@ DRAWING = BoundedSemaphore(2)  # each takes a process, and a thread that could b
 
 
 @contextmanager
-def results_open(study: Study, report: Report, condition: str = ALL) -> Iterator[Results]:
+def results_open(study: Study, report: Report, condition: str = ALL, query: str = "") -> Iterator[Results]:
     with archive_open(report.file) as archive:
         archive.place_of(condition)
-        yield Results(archive, condition, study.simulated, dict(study.classifiers.values_list("name", "colour_slot")))
+        slots = dict(study.classifiers.values_list("name", "colour_slot"))
+        yield Results(archive, condition, study.simulated, slots, query)
 
 
 def kinds_of(figure: Figure) -> dict[str, str]:
@@ -38,9 +39,9 @@ def kinds_of(figure: Figure) -> dict[str, str]:
 
 
 def figure_download(
-    study: Study, offer: Offer, condition: str, by: User, *, page: str, slug: str, kind: str
+    study: Study, offer: Offer, condition: str, by: User, query: str, *, page: str, slug: str, kind: str
 ) -> HttpResponse:
-    with results_open(study, offer.report, condition) as results:
+    with results_open(study, offer.report, condition, query) as results:
         figures = [figure for known in PAGES if known.slug == page for figure in known.content(results).figures]
     figure = next((figure for figure in figures if figure.slug == slug), None)
     if figure is None or kind not in kinds_of(figure):

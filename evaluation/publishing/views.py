@@ -34,7 +34,8 @@ SHARED_HEADERS = {
 def figure_file(request: HttpRequest, study: Study, **figure: str) -> HttpResponse:
     try:
         offer = _shown(study, request.GET.get("report", ""))
-        return figure_download(study, offer, request.GET.get("condition") or ALL, acting_user(request), **figure)
+        condition = request.GET.get("condition") or ALL
+        return figure_download(study, offer, condition, acting_user(request), request.GET.urlencode(), **figure)
     except InputError as error:
         return _refusal(request, study, error)
 
