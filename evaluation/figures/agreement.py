@@ -2,11 +2,12 @@
 
 from math import floor
 
-from evaluation.figures import charts, coder_pairs, gaps, panel_size
+from evaluation.figures import charts, coder_pairs, gaps, mapping, panel_size
 from evaluation.figures.p_values import p_cell
-from evaluation.figures.parts import Cell, Column, Content, Figure, Table, Tile, counted, decimals, percent
+from evaluation.figures.parts import Cell, Column, Content, Figure, Table, Tile, decimals, percent
 from evaluation.figures.results import Results
 from evaluation.figures.theme import ACCENT, INK
+from foundation.words import counted
 
 GROUPS = {"coders": INK, "classifiers": ACCENT}
 KAPPA = "fleiss_kappa"
@@ -52,7 +53,11 @@ def content(results: Results) -> Content:
         *panels.figures,
         *coder_pairs.figures(results),
     ]
-    return Content([*kappa_tiles(results), *raw, *panels.tiles], figures, [*missing, *panels.gaps])
+    return Content(
+        [*kappa_tiles(results), *raw, *panels.tiles],
+        figures + mapping.before_and_after(results),
+        [*missing, *panels.gaps],
+    )
 
 
 def kappa_tiles(results: Results) -> list[Tile]:

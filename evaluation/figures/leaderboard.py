@@ -4,7 +4,7 @@ from math import ceil, floor
 
 import pandas as pd
 
-from evaluation.figures import agreement, charts, gaps, robustness, pairs
+from evaluation.figures import agreement, charts, gaps, pairs, robustness
 from evaluation.figures.parts import (
     Cell,
     Column,
@@ -15,7 +15,6 @@ from evaluation.figures.parts import (
     Table,
     Tile,
     count,
-    counted,
     decimals,
     percent,
 )
@@ -23,6 +22,7 @@ from evaluation.figures.results import Results, source_title
 from evaluation.figures.theme import MUTED
 from evaluation.stats.report import ALL
 from evaluation.stats.sources import AVERAGE_CLASSIFIER, AVERAGE_CODER, CLASSIFIER, PANEL
+from foundation.words import counted
 
 HUMANS = (PANEL, AVERAGE_CODER)
 RANKS = ("rank", "best_rank", "worst_rank")

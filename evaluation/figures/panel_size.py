@@ -15,7 +15,6 @@ from evaluation.figures.parts import (
     Table,
     Tile,
     count,
-    counted,
     decimals,
     percent,
     undefined,
@@ -23,6 +22,7 @@ from evaluation.figures.parts import (
 from evaluation.figures.results import Format, Results
 from evaluation.figures.theme import ACCENT, INK, PAPER
 from evaluation.stats.panel_size import NO_AUC, TABLE
+from foundation.words import counted
 
 CLOSE_ENOUGH = 0.02
 NO_INTENDED_LABELS = Gap(

@@ -96,7 +96,3 @@ def count(value: float) -> Cell:
 def number(value: float, as_text: Callable[[float], str] = decimals) -> Cell:
     """A number that shows rounded and downloads whole."""
     return Cell(as_text(value), value=value)
-
-
-def counted(amount: int, noun: str) -> str:
-    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"

@@ -2,11 +2,12 @@
 
 from evaluation.figures import charts
 from evaluation.figures.p_values import p_cell
-from evaluation.figures.parts import Cell, Column, Figure, Table, Tile, count, counted, decimals
+from evaluation.figures.parts import Cell, Column, Figure, Table, Tile, count, decimals
 from evaluation.figures.results import Results
 from evaluation.figures.theme import ACCENT, INK
 from evaluation.stats.report import ALL
 from evaluation.stats.scales import SOURCE
+from foundation.words import counted
 
 
 def tiles(results: Results, scales: list[str]) -> list[Tile]:

@@ -41,7 +41,7 @@ def timeline(
         remarks.append(f"The {len(frames):,} frames are thinned for drawing, keeping the peaks.")
     scores = {name: np.where(frames["face"], frames["scores"][:, at], np.nan) for name, at in columns.items()}
     unit = "Seconds" if timed or duration else "Frame"
-    shown = np.linspace(0, len(times) - 1, len(times) if every_row else min(len(times), ROWS_SHOWN)).round().astype(int)
+    shown = np.linspace(0, len(times) - 1, len(times) if every_row else min(len(times), ROWS_SHOWN)).astype(int).tolist()
     if len(shown) < len(times):
         remarks.append("The table is a sample; its CSV has every frame.")
     rows = [

@@ -54,7 +54,7 @@ def map_answers(inputs: Inputs, settings: Settings, findings: Findings) -> tuple
 
 def add_agreement_before(context: Context, moved: pd.DataFrame, findings: Findings) -> None:
     data, judged = context.data, context.data.judgements
-    names = {"clip": data.clips["clip"], "coder": data.coders, "label": data.labels}
+    names = {"clip": data.clips["clip"].tolist(), "coder": data.coders, "label": data.labels}
     codes = tuple(pd.Index(names[name]).get_indexer(pd.Index(moved[name].astype("str"))) for name in names)
     shape = tuple(map(len, names.values()))
     changed = np.isin(
