@@ -17,6 +17,7 @@ TOLERANCE = 1e-7
 MOST_STEPS = 200
 # Added to each cell of an error matrix, so that an error that a coder has not made yet is rare but not impossible.
 PSEUDOCOUNT = 0.01
+ROWS_IN_CACHE = 2_000
 
 
 class DawidSkene:
@@ -88,9 +89,13 @@ def _normalised(evidence: Floats) -> tuple[Floats, float]:
 
     They are rounded, or the steps would blow rounding error up until it broke a tie.
     """
-    weights = evidence.T.copy()  # numpy reduces long rows far faster than short ones
-    top = weights.max(axis=0)
-    weights -= top
-    total = np.exp(weights, out=weights).sum(axis=0)
-    weights /= total
-    return np.ascontiguousarray(weights.round(DECIMALS, out=weights).T), float((top + np.log(total)).sum())
+    probabilities, likelihood = np.empty_like(evidence), 0.0
+    for start in range(0, len(evidence), ROWS_IN_CACHE):
+        rows = slice(start, start + ROWS_IN_CACHE)
+        weights = evidence[rows].T.copy()  # numpy reduces long rows far faster than short ones
+        top = weights.max(axis=0)
+        weights = np.exp(weights - top)
+        total = weights.sum(axis=0)
+        probabilities[rows] = (weights / total).round(DECIMALS).T
+        likelihood += (top + np.log(total)).sum()
+    return probabilities, likelihood

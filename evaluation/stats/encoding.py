@@ -119,8 +119,9 @@ def encode(inputs: Inputs, settings: Settings, findings: Findings) -> Encoded:
     names = pd.Index(clips["clip"])
 
     clip, who, label = judged.codes(names), coder.codes(coders), chosen.codes(labels)
-    order = np.argsort((clip * len(coders) + who) * len(labels) + label)
-    ratings = {scale: _numbers(judgements, scale)[order] for scale in scales}
+    rated = {scale: _numbers(judgements, scale) for scale in scales}
+    order = _sorted_by((clip * len(coders) + who) * len(labels) + label, rated.values())
+    ratings = {scale: values[order] for scale, values in rated.items()}
 
     cells, shape = (reported.codes(names), classifier.codes(classifiers)), (len(clips), len(classifiers))
     answers = Outputs(
@@ -147,6 +148,12 @@ def encode(inputs: Inputs, settings: Settings, findings: Findings) -> Encoded:
         judgements=Judgements(clip[order], who[order], label[order], ratings),
         outputs=answers,
     )
+
+
+def _sorted_by(key: Codes, ratings: Iterable[Floats]) -> Codes:
+    """A coder who gives a clip the same label twice has equal keys. Their ratings then fix the order of sums."""
+    order = np.argsort(key)
+    return order if np.diff(key[order]).all() else np.lexsort([*ratings, key])
 
 
 def _labels_by_pooling(
