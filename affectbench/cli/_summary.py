@@ -11,6 +11,13 @@ from evaluation.stats.report import ALL
 
 UNDEFINED = "–"
 PERCENT, DECIMAL = ".2%", "z.3f"
+PROPORTIONS = ("raw_agreement", "panel_size_accuracy")
+AGREEMENT = {
+    "raw_agreement": "Raw agreement",
+    "fleiss_kappa": "Fleiss' kappa",
+    "krippendorff_alpha": "Krippendorff's alpha",
+    "gwet_ac1": "Gwet's AC1",
+}
 
 
 def summary(report: Report) -> str:
@@ -23,8 +30,18 @@ def summary(report: Report) -> str:
     ]
     for condition, rows in report.tables["leaderboard"].groupby("condition", sort=False):
         lines += _leaderboard(report, str(condition), rows)
+    figures = report.figures
     for group in ("coders", "classifiers"):
-        lines += _agreement(report, group)
+        own = figures[(figures["source"] == group) & figures["statistic"].isin(AGREEMENT)]
+        names = own["statistic"].map(AGREEMENT).where(own["detail"] == "", "  kappa: " + own["detail"])
+        lines += _by_condition(f"Agreement among {group}", report, own, names)
+    sizes = figures[figures["statistic"] == "panel_size_accuracy"].dropna(subset="value")
+    lines += _by_condition("Accuracy of a panel, by its number of coders", report, sizes, sizes["detail"])
+    similar = figures[figures["statistic"] == "confusion_similarity"].dropna(subset="value")
+    lines += _by_condition("Similarity to the coders' errors (r)", report, similar, similar["source"])
+    means = {f"{scale}_mean": scale for scale in settings.scales}
+    rated = figures[figures["statistic"].isin(means) & (figures["detail"] == "")]
+    lines += _by_condition("Mean ratings", report, rated, rated["statistic"].map(means))
     lines += _consensus(report)
     return "\n".join([*lines, ""])
 
@@ -40,29 +57,38 @@ def _leaderboard(report: Report, condition: str, table: pd.DataFrame) -> Iterato
             _number(row["macro_f1"], DECIMAL),
             _with_interval(row["auc"], row["auc_low"], row["auc_high"], DECIMAL),
             _number(row["coverage"], PERCENT),
+            " to ".join(map(str, sorted({row["best_rank"], row["worst_rank"]}))) if row["best_rank"] else "",
         ]
         for row in table.to_dict("records")
     ]
-    yield from _aligned([["#", "Source", "Accuracy", "Balanced", "Macro F1", "AUC", "Coverage"], *rows], left=1)
+    titles = ["#", "Source", "Accuracy", "Balanced", "Macro F1", "AUC", "Coverage", "Possible ranks"]
+    yield from _aligned([titles, *rows], left=1)
     figures = report.figures
     shown = figures[(figures["condition"] == condition) & figures["statistic"].isin(["accuracy", "auc"])]
     yield from _reasons(shown, shown["source"])
+    yield from _comparisons(report, condition)
 
 
-def _agreement(report: Report, group: str) -> Iterator[str]:
-    figures = report.figures
-    figures = figures[(figures["source"] == group) & figures["statistic"].isin(["raw_agreement", "fleiss_kappa"])]
+def _comparisons(report: Report, condition: str) -> Iterator[str]:
+    for name, title in (("accuracy", "accuracy"), ("auc", "AUC")):
+        pairs = report.tables[f"{name}_comparisons"]
+        p = pairs.loc[pairs["condition"] == condition, "p"].dropna()
+        if len(p):
+            yield f"Pairs of sources that differ in {title} at p < .05: {(p < 0.05).sum():,} of {len(p):,}."
+
+
+def _by_condition(title: str, report: Report, figures: pd.DataFrame, names: pd.Series) -> Iterator[str]:
+    """A row for each name, and a column for each condition."""
     if figures.empty:
         return
-    yield from _heading(f"Agreement among {group}")
-    names = figures["statistic"].map({"raw_agreement": "Raw agreement", "fleiss_kappa": "Fleiss' kappa"})
-    names = names.where(figures["detail"] == "", "  " + figures["detail"])
-    rows: dict[str, list[str]] = {"": report.conditions}
+    rows: dict[str, dict[str, str]] = {}
     for name, row in zip(names, figures.to_dict("records"), strict=True):
-        style = PERCENT if row["statistic"] == "raw_agreement" else DECIMAL
-        rows.setdefault(name, []).append(_with_interval(row["value"], row["low"], row["high"], style))
-    yield from _aligned([[name, *cells] for name, cells in rows.items()], left=0)
-    yield from _reasons(figures, names.str.strip())
+        style = PERCENT if row["statistic"] in PROPORTIONS else DECIMAL
+        rows.setdefault(name, {})[row["condition"]] = _with_interval(row["value"], row["low"], row["high"], style)
+    body = [[name, *(cells.get(condition, "") for condition in report.conditions)] for name, cells in rows.items()]
+    yield from _heading(title)
+    yield from _aligned([["", *report.conditions], *body], left=0)
+    yield from _reasons(figures, names.str.removeprefix("  kappa: "))
 
 
 def _consensus(report: Report) -> Iterator[str]:

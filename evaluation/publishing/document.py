@@ -18,6 +18,7 @@ from evaluation.stats.report import ALL
 from foundation.assets import ASSETS
 
 STYLES = ("css/base.css", "css/parts.css", "reports/reports.css", "publishing/document.css")
+SHORT_LIST = 15
 SVG_IDS = re.compile(r'( id="|="url\(#)')
 
 
@@ -25,6 +26,11 @@ SVG_IDS = re.compile(r'( id="|="url\(#)')
 class Shown:
     figure: Figure
     svg: SafeString | None = None
+
+    @property
+    def folded(self) -> bool:
+        """Long lists of clips or coders would bury the results."""
+        return not self.figure.table_shown or (self.figure.private and len(self.figure.table.rows) > SHORT_LIST)
 
 
 @dataclass(frozen=True)
@@ -63,11 +69,6 @@ def report_document(results: Results, title: str, *, as_of: datetime | None = No
 def _sections(results: Results, shared: bool) -> Iterator[Section]:
     for page in PAGES:
         content = page.content(results)
-        figures = [Shown(_unlinked(figure)) for figure in content.figures if not (shared and figure.private)]
+        figures = [Shown(figure) for figure in content.figures if not (shared and figure.private)]
         if figures or (results.condition == ALL and not content.figures):  # what the study lacks is said once
             yield Section(f"{page.slug}-{results.archive.place_of(results.condition)}", page, content, figures)
-
-
-def _unlinked(figure: Figure) -> Figure:
-    rows = [[replace(cell, link="") if cell.link else cell for cell in row] for row in figure.table.rows]
-    return replace(figure, table=replace(figure.table, rows=rows))

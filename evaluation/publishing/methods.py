@@ -7,6 +7,7 @@ from evaluation.stats import Report
 from evaluation.stats.curves import MOST_POINTS_RESAMPLED
 from evaluation.stats.filters import describe
 from evaluation.stats.intervals import FEWEST_SUBJECTS
+from evaluation.stats.other_answers import BEFORE
 from evaluation.stats.report import ALL
 from evaluation.stats.sources import AVERAGE_CODER, PANEL
 from foundation.words import counted
@@ -41,6 +42,8 @@ def methods_paragraph(results: Results, *, shared: bool = False) -> str:
         sentences += _scoring(report, found, set(defined.loc[defined["statistic"] == "accuracy", "source"]))
     if coefficients := [name for statistic, name in COEFFICIENTS.items() if statistic in found]:
         sentences.append(f"Agreement was measured by {_joined(coefficients)}, on clips with two or more ratings.")
+    if (defined["statistic"].eq("panel_size_accuracy") & defined["detail"].ne("1")).any():
+        sentences.append("Smaller panels were formed from subsets of the coders; there a tie earned partial credit.")
     if defined["low"].count():
         sentences += _uncertainty(report, found)
     sentences.append(f"The random seed was {report.settings.seed}.")
@@ -65,8 +68,8 @@ def _corpus(results: Results, shared: bool) -> Iterator[str]:
     if settings.labels:
         escape = f"; “{settings.escape}” stood for no or another emotion" if settings.escape else ""
         yield f"The scored labels were {_joined(settings.labels)}{escape}."
-    if results.report.figures["statistic"].str.contains("before").any():
-        yield f"A “{settings.escape}” answer whose free text meant one scored label was counted as that label."
+    if results.report.figures["statistic"].eq(BEFORE.format("fleiss_kappa")).any():
+        yield f"Answers of “{settings.escape}” whose free text meant one scored label were counted as that label."
     if counts["classifiers"]:
         yield (
             f"We evaluated {counted(counts['classifiers'], 'classifier')}. Any scores that were given per frame "
@@ -110,8 +113,11 @@ def _uncertainty(report: Report, found: set[str]) -> Iterator[str]:
             compared = [name for name in compared if name != "AUC"]
         yield f"Other intervals come from {jackknife}."
     else:
-        coders = "; for the average coder, coders were treated as a sample too" if report.counts["coders"] > 1 else ""
-        yield f"The 95% intervals come from {jackknife}{coders if 'accuracy' in found else ''}."
+        yield f"The 95% intervals come from {jackknife}."
+        if "accuracy" in found:
+            yield "That of an accuracy is never narrower than Wilson's."
+        if "accuracy" in found and report.counts["coders"] > 1:
+            yield "For the average coder, coders were treated as a sample too."
     if compared:
         yield (
             f"Pairs of sources were compared in {_joined(compared)} on the clips that both answered, by the same "

@@ -79,6 +79,14 @@ def test_a_refusal_names_the_place_and_prints_no_figures(run):
     assert "judgements.csv, row 6" in result.stderr
 
 
+def test_a_report_needs_a_name_that_cannot_be_a_tables(run, tmp_path):
+    for name, reason in (("clips.csv", "ends in .html"), ("absent/report.html", "no folder")):
+        result = run("--report", str(tmp_path / name), **FILES)
+        assert (result.exit_code, result.stdout) == (2, "")
+        assert reason in result.stderr
+    assert (tmp_path / "clips.csv").read_text() == FILES["clips"]
+
+
 def test_the_choices_are_those_of_the_statistics():
     choices = {option.name: tuple(getattr(option.type, "choices", ())) for option in command.params}
     wanted = {"method": METHODS, "reference": REFERENCES, "pooling": POOLINGS, "scale": SCALES}
