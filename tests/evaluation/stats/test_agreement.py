@@ -1,3 +1,4 @@
+import krippendorff
 import numpy as np
 import pandas as pd
 import pytest
@@ -23,14 +24,18 @@ def kappas(report):
 
 def test_fleiss_1971(agree, shared_data):
     rows = pd.read_csv(shared_data / "agreement/fleiss1971_diagnoses.csv").reset_index().melt("index")
-    overall, *by_label = kappas(agree(rows, ["index", "variable", "value"]))
+    report = agree(rows, ["index", "variable", "value"])
+    overall, *by_label = kappas(report)
+    assert report.figure("gwet_ac1", "coders").value == pytest.approx(0.44788, abs=1e-5)
     assert overall == pytest.approx(0.4302445, abs=1e-7)
     assert by_label == pytest.approx([0.245, 0.245, 0.520, 0.471, 0.566], abs=5e-4)
 
 
 def test_unequal_numbers_of_ratings(run, shared_data):
     counts = pd.read_csv(shared_data / "agreement/flp_unequal_binary_counts.csv")
-    report = run(votes=[["joy"] * pos + ["fear"] * neg for pos, neg in counts.to_numpy()])
+    report = run(votes=[["joy"] * pos + ["fear"] * neg for pos, neg in counts.to_numpy()], labels=["joy", "fear"])
+    assert report.figure("krippendorff_alpha", "coders").value == pytest.approx(0.552795, abs=1e-6)
+    assert report.figure("gwet_ac1", "coders").value == pytest.approx(0.57387, abs=1e-5)
     assert kappas(report)[0] == pytest.approx(0.541545, abs=1e-6)
 
 
@@ -54,14 +59,12 @@ def test_a_psychopy_validation_study(run, shared_data):
 
 @settings(max_examples=10)
 @given(seed=st.integers(0, 999), coders=st.integers(2, 6))
-def test_complete_designs_match_statsmodels(run, jackknife_by_hand, seed, coders):
+def test_complete_designs_match_statsmodels(run, seed, coders):
     votes = np.random.default_rng(seed).choice(["anger", "fear", "joy", "other"], (25, coders))
     counts = pd.DataFrame({label: (votes == label).sum(axis=1) for label in np.unique(votes)})
     report = run(votes=votes)
     kappa = report.figure("fleiss_kappa", "coders")
     assert kappa.value == pytest.approx(fleiss_kappa(counts))
-    moved = jackknife_by_hand(counts.reset_index(), "index", lambda rows: (fleiss_kappa(rows.iloc[:, 1:]) + 1) / 2)
-    assert (kappa.low, kappa.high) == pytest.approx(2 * moved - 1)
     against_rest = np.stack([counts["joy"], coders - counts["joy"]], axis=1)
     assert report.figure("fleiss_kappa", "coders", detail="joy").value == pytest.approx(fleiss_kappa(against_rest))
     pairs = [row[a] == row[b] for row in votes for a in range(coders) for b in range(a)]
@@ -95,7 +98,8 @@ def test_one_coder_has_nobody_to_agree_with(run):
 
 
 def test_a_missing_rating_is_no_category(run):
-    assert kappas(run(votes=[["joy", "joy", None], ["joy"] * 3, ["fear", None, "fear"]]))[0] == 1
+    report = run(votes=[["joy", "joy", None], ["joy"] * 3, ["fear", None, "fear"]])
+    assert kappas(report)[0] == report.figure("krippendorff_alpha", "coders").value == 1
 
 
 def test_among_classifiers_undetermined_is_a_label_and_unreported_is_not(run):
@@ -103,3 +107,34 @@ def test_among_classifiers_undetermined_is_a_label_and_unreported_is_not(run):
     report = run(outputs={"A": first, "B": [("joy", 1), ("undetermined", 0), ("undetermined", 0), None]})
     assert report.figure("fleiss_kappa", "classifiers").value == pytest.approx(fleiss_kappa([[2, 0], [0, 2], [1, 1]]))
     assert report.left_out["clips_with_under_two_outputs"] == 1
+
+
+def test_krippendorff_2011(agree, shared_data):
+    rows = pd.read_csv(shared_data / "agreement/krippendorff2011.csv").reset_index().melt("index").dropna()
+    report = agree(rows.astype({"value": int}), ["index", "variable", "value"])
+    assert report.figure("krippendorff_alpha", "coders").value == pytest.approx(0.743421, abs=1e-6)
+    assert report.figure("gwet_ac1", "coders").value == pytest.approx(0.77544, abs=1e-5)
+
+
+@settings(max_examples=8)
+@given(seed=st.integers(0, 999))
+def test_alpha_with_gaps_matches_the_krippendorff_package(run, seed):
+    codes = np.random.default_rng(seed).choice([0, 1, 2, np.nan], (20, 4))
+    report = run(votes=[[{0: "anger", 1: "fear", 2: "joy"}.get(code) for code in row] for row in codes])
+    wanted = krippendorff.alpha(codes.T, level_of_measurement="nominal")
+    assert report.figure("krippendorff_alpha", "coders").value == pytest.approx(wanted)
+
+
+def test_kappa_is_tested_against_chance(run, simulate):
+    inputs = simulate(clips=300, subjects=50)
+    shuffled = inputs.judgements.assign(label=inputs.judgements["label"].sample(frac=1, random_state=0).to_numpy())
+    assert run(inputs).figure("fleiss_kappa", "coders").p < 0.001
+    assert run(Inputs(judgements=shuffled)).figure("fleiss_kappa", "coders").p > 0.05
+
+
+def test_only_the_default_interval_widens_for_coders_who_differ(run):
+    random = np.random.default_rng(0)
+    truth = random.choice(["anger", "fear", "joy"], (400, 1))
+    votes = np.where(random.random((400, 5)) < [1, 0.9, 0.8, 0.6, 0.2], truth, random.permutation(truth))
+    default, published = (run(votes=votes, method=m).figure("fleiss_kappa", "coders") for m in ("default", "published"))
+    assert default.high - default.low > 4 * (published.high - published.low)
