@@ -14,7 +14,7 @@ KAPPA = "fleiss_kappa"
 OVERALL = "All labels"
 COEFFICIENTS = {
     "raw_agreement": Cell("Raw agreement"),
-    KAPPA: Cell("Fleiss' kappa", "Fleiss, Levin and Paik's form"),
+    KAPPA: Cell("Fleiss' kappa"),
     "krippendorff_alpha": Cell("Krippendorff's alpha", "nominal"),
     "gwet_ac1": Cell("Gwet's AC1"),
     "mean_cohen_kappa": Cell("Cohen's kappa", "mean over pairs"),
@@ -22,10 +22,10 @@ COEFFICIENTS = {
 SCALE_COEFFICIENTS = {
     "krippendorff_alpha_ordinal": Cell("Krippendorff's alpha", "ordinal"),
     "krippendorff_alpha_interval": Cell("Krippendorff's alpha", "interval"),
-    "icc_1_1": Cell("ICC(1,1)", "one coder, any design"),
-    "icc_2_1": Cell("ICC(2,1)", "one coder, absolute agreement"),
-    "icc_3_1": Cell("ICC(3,1)", "one coder, consistency"),
-    "icc_2_k": Cell("ICC(2,k)", "the mean of all coders"),
+    "icc_1_1": Cell("ICC(1,1)", "one-way"),
+    "icc_2_1": Cell("ICC(2,1)", "absolute"),
+    "icc_3_1": Cell("ICC(3,1)", "consistency"),
+    "icc_2_k": Cell("ICC(2,k)", "mean of coders"),
 }
 
 
@@ -113,9 +113,9 @@ def _coefficients(results: Results, groups: list[str]) -> Figure:
     return Figure(
         "coefficients",
         "Agreement on labels",
-        "The coefficients differ in what they count as chance. AC1 stays high when one label dominates.",
+        "The coefficients differ in what they count as chance: AC1 stays high when one label dominates. "
+        "Fleiss' kappa is in Fleiss, Levin and Paik's form for unequal numbers of ratings.",
         Table([Column("Coefficient"), *(Column(group.capitalize(), numeric=True) for group in groups)], rows),
-        half_width=bool(_scales(results)),
     )
 
 
@@ -142,6 +142,5 @@ def _on_scales(results: Results) -> list[Figure]:
         "Agreement on rating scales",
         "0 is chance and 1 is perfect. The last three use the clips that every coder rated.",
         Table([Column("Coefficient"), *(Column(scale.capitalize(), numeric=True) for scale in scales)], rows),
-        half_width=True,
     )
     return [figure] if scales else []

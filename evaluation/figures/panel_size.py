@@ -60,7 +60,7 @@ def advice(curve: pd.DataFrame) -> tuple[int, str]:
         )
     return needed, (
         f"{counted(needed, 'coder')} a clip will do: accuracy is then {reached}, "
-        f"within {CLOSE_ENOUGH * 100:.0f} points of the {accuracy[best]:.1%} that {best} reach."
+        f"within {CLOSE_ENOUGH * 100:.0f} points of the {accuracy[best]:.1%} of {best} coders."
     )
 
 

@@ -132,7 +132,9 @@ def _of_attribute(results: Results, table: pd.DataFrame, attribute: str, scale_n
         if results.conditions and attribute:
             rows = table[(table["scale"] == scale) & (table["label"] == "")]
             by_condition = replace(measure, slug=f"scale-{place}-by-condition", title=f"{title} by condition")
-            parts.append((by_condition, "Condition", rows.assign(name=rows["condition"].replace(ALL, "All clips"))))
+            parts.insert(
+                place - 1, (by_condition, "Condition", rows.assign(name=rows["condition"].replace(ALL, "All clips")))
+            )
         parts.append((measure, "Label", by_label[by_label["scale"] == scale]))
     parts += [(measure, "Label", by_label[by_label["measure"] == name]) for name, measure in MEASURES.items()]
     clips = here[here["measure"].isin(list(MIXED_CLIPS))]

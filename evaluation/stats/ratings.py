@@ -98,7 +98,8 @@ def _times_and_mixed(context: Context, inputs: Inputs, findings: Findings) -> It
     mixed = _numbers(table, "mixed")[kept]
     if "secondary_label" in table:
         second = table["secondary_label"].notna().to_numpy()[kept]
-        mixed = np.fmax(mixed, np.where(second, 1, np.nan if "mixed" in table else 0))
+        # Where only the second label tells, having none means one emotion.
+        mixed = np.fmax(mixed, np.where(second, 1, 0 if np.isnan(mixed[second]).any() else np.nan))
     # Where nobody gave a second emotion, nobody may have been asked for one: 0% would mislead.
     if np.nansum(mixed):
         yield MIXED, _Values(clip, coder, label, mixed)

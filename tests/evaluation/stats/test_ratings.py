@@ -41,10 +41,11 @@ def test_times_match_pandas_without_flagged_trials_in_any_row_order(run, simulat
     assert shuffled.to_bytes() == report.to_bytes()
 
 
-def test_mixed_emotions_and_durations_by_majority_label(run):
+@pytest.mark.parametrize("more", [{}, {"mixed": pd.array([None] * 8, dtype="boolean")}])
+def test_mixed_emotions_and_durations_by_majority_label(run, more):
     judgements = pd.DataFrame({"clip": [*"aaabbbcc"], "coder": [*"xyzxyzxy"], "label": ["joy"] * 7 + ["fear"]})
     judgements["secondary_label"] = ["fear", "fear", None, "anger", None, None, None, None]
-    report = run(Inputs(pd.DataFrame({"clip": [*"abc"], "duration_s": [1, 4, 100]}), judgements))
+    report = run(Inputs(pd.DataFrame({"clip": [*"abc"], "duration_s": [1, 4, 100]}), judgements.assign(**more)))
     measures = ("mixed_judgements", "clips_mixed_for_any", "clips_mixed_for_most")
     assert [rows_of(report, name).loc[("all", "", ""), "mean"] for name in measures] == [3 / 8, 2 / 3, 1 / 3]
     assert rows_of(report, "duration_s").loc[("all", "", "joy"), ["n", "median"]].tolist() == [2, 2.5]
