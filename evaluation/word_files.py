@@ -46,6 +46,8 @@ def read_words(source: Source | pd.DataFrame, labels: Sequence[str]) -> pd.DataF
         whole = match.casefold() == WHOLE_ANSWER
         try:
             words = list(filter(None, typed)) if whole else split_words("\n".join(typed))
+            if label.endswith("*"):
+                raise InputError(f"{quoted(label)} is a stem, where a label belongs. Begin each row with its category.")
             if words and not label:
                 raise InputError(f"{quoted(words[0])} has no label. Give it one, or delete the row.")
         except InputError as error:

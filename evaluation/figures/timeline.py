@@ -32,18 +32,20 @@ def timeline(
             remarks.append("Its times run past the video's end, so they may not match what you see.")
     elif duration:
         times = np.arange(len(frames)) * duration / len(frames)
-        remarks.append("The file gives no times, so its frames are spread evenly over the clip.")
+        remarks.append("Frames have no times in a known unit, so they are spread evenly.")
     else:
         times = np.arange(1.0, len(frames) + 1)
     if faceless := np.count_nonzero(~frames["face"]):
-        remarks.append(f"Gaps are frames without a face: {faceless:,} of {len(frames):,}.")
+        remarks.append(f"Gaps: no face in {faceless:,} of {len(frames):,} frames.")
     if len(frames) > 2 * SPANS:
-        remarks.append(f"The {len(frames):,} frames are thinned for drawing, keeping the peaks.")
+        remarks.append("Thinned, keeping the peaks.")
     scores = {name: np.where(frames["face"], frames["scores"][:, at], np.nan) for name, at in columns.items()}
     unit = "Seconds" if timed or duration else "Frame"
-    shown = np.linspace(0, len(times) - 1, len(times) if every_row else min(len(times), ROWS_SHOWN)).astype(int).tolist()
+    shown = (
+        np.linspace(0, len(times) - 1, len(times) if every_row else min(len(times), ROWS_SHOWN)).astype(int).tolist()
+    )
     if len(shown) < len(times):
-        remarks.append("The table is a sample; its CSV has every frame.")
+        remarks.append("The table is a sample; the CSV has all.")
     rows = [
         [
             number(times[row].item(), lambda time: f"{round(time, 3):g}"),
@@ -56,7 +58,7 @@ def timeline(
     return Figure(
         slug,
         classifier,
-        " ".join(["Each label's score, frame by frame.", *remarks]),
+        " ".join(["Scores by frame.", *remarks]),
         Table([Column(title, numeric=True) for title in (unit, *scores)], rows),
         theme.themed(_lines(times, scores, colours, unit, max(duration or 0, times[-1].item())), simulated=simulated),
         table_shown=False,
@@ -110,15 +112,7 @@ def _lines(
     }
     playhead = {
         "data": {"values": [{}]},
-        "encoding": {},
-        "mark": {
-            "type": "rule",
-            "color": theme.INK,
-            "x": {"expr": "scale('x', max(playhead, 0))"},
-            "y": 0,
-            "y2": {"expr": "height"},
-            "opacity": {"expr": "playhead < 0 ? 0 : 0.8"},
-            "aria": False,
-        },
+        "mark": {"type": "rule", "color": theme.INK, "opacity": {"expr": "playhead < 0 ? 0 : 0.8"}, "aria": False},
+        "encoding": {"x": {"datum": {"expr": "max(playhead, 0)"}, **x}},
     }
     return {"height": 110, "params": [{"name": "playhead", "value": -1}], "layer": [lines, playhead]}

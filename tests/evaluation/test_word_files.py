@@ -38,6 +38,7 @@ def test_each_layout_gives_the_same_entries(text):
         ("word,label\nglad,\n", "row 2: “glad” has no label"),
         ("word,label\n*ful,joy\n", "row 2: .* star"),
         ("glad,mirth\nmerry,mirth\n", "not clear which column"),
+        ("amus*,glad,merr*\n", "Begin each row with its category"),
         ("glad\nmerry\n", "needs 1 to"),
     ],
 )

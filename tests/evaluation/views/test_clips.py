@@ -64,6 +64,6 @@ def test_a_click_seeks_and_the_playhead_follows(researcher, framed):
     middle = plot["x"] + plot["width"] / 2
     researcher.mouse.click(middle, plot["y"] + 20)
     assert researcher.locator("video").evaluate("video => video.currentTime") == pytest.approx(1, abs=0.02)
-    researcher.wait_for_timeout(300)
+    researcher.wait_for_function("() => !document.querySelector('video').seeking")
     playhead = researcher.locator(".chart .mark-rule.role-mark line").bounding_box()
     assert playhead["x"] == pytest.approx(middle, abs=4)

@@ -25,7 +25,7 @@ def test_a_decision_changes_the_report_but_no_judgement(api, typed):
     address, stored = f"/api/studies/{typed.pk}/other-answers/", list(Judgement.objects.values())
     waiting = [(row["text"], row["judgements"], row["status"]) for row in api.get(address).json()["results"]]
     assert waiting[:2] == [("not calm", 2, "negated"), ("seething", 2, "unknown")]
-    assert (accuracy(typed, "panel", other_answers="raw"), accuracy(typed, "average coder") < 0.5) == (0, True)
+    assert accuracy(typed, "average coder", other_answers="raw") < accuracy(typed, "average coder") < 0.5
     assert api.post(address, {"decisions": {"SEETHING": "anger", "not calm": "fear"}}, format="json").status_code == 204
     assert accuracy(typed, "average coder") > 0.5
     assert api.get(address).json()["count"] == 1
