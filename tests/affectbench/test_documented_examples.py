@@ -30,7 +30,7 @@ def test_the_python_examples_hold(tmp_path):
     run([sys.executable, "-c", "\n".join(blocks("python.md", "python"))], tmp_path)
     html = (tmp_path / "report.html").read_text("utf-8")
     assert "A made-up study" in html
-    assert html.count("Simulated data") == html.count('class="drawing"') > 0
+    assert html.count(">Simulated data<") == html.count('class="drawing"') > 0
 
 
 def test_the_authors_files_lead_to_the_papers_figures(shared_data, tmp_path):

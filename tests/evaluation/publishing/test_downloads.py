@@ -33,7 +33,7 @@ def test_every_table_downloads_with_numbers_as_numbers(api, study, root):
 
 def test_a_download_is_of_the_report_and_condition_that_were_shown(web, study, root):
     shown = finished_report(study)
-    address = f"/studies/{study.pk}/figures/leaderboard/accuracy.csv?report={shown.pk}&amp;condition=spontaneous"
+    address = f"/studies/{study.pk}/figures/leaderboard/accuracy.csv?condition=spontaneous&amp;report={shown.pk}"
     assert address in web.get(f"/studies/{study.pk}/leaderboard/?condition=spontaneous").text
     add_outputs(study, ALL_RIGHT)
     finished_report(study)
@@ -74,7 +74,10 @@ def test_a_plain_request_waits_for_its_file(api, root, settings, monkeypatch):
     assert b"<svg" in api.get(f"{root}/report.html?method=published").getvalue()
 
 
-def test_a_document_is_logged_and_goes_with_its_report(web, study, root, django_capture_on_commit_callbacks):
+def test_a_document_is_logged_and_goes_with_its_report(
+    web, study, root, monkeypatch, django_capture_on_commit_callbacks
+):
+    monkeypatch.setattr("evaluation.publishing.document.draw", lambda specs, kind: [])  # which takes seconds
     address = f"/studies/{study.pk}/report.html?report={finished_report(study).pk}"
     assert web.get(address).status_code == 202
     run_pending()

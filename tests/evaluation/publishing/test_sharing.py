@@ -38,7 +38,8 @@ def fill_with_secrets(study):
 
 
 @pytest.fixture
-def share(study, owner):
+def share(study, owner, monkeypatch):
+    monkeypatch.setattr("evaluation.publishing.document.draw", lambda specs, kind: [])  # which takes seconds
     fill(study)
     return services.share_create(finished_report(study), by=owner)
 
