@@ -57,7 +57,7 @@ class Columns:
         return self._loaded[name]
 
     def take(self, name: str, rows: Codes) -> pd.Series:
-        return self[name].take(rows).astype(self._types[name])  # type: ignore[call-overload, no-any-return]
+        return self[name].take(rows).astype(self._types[name])  # type: ignore[call-overload]
 
     def _read(self, part: str) -> bytes:
         return self._archive.read(f"{self._folder}/{part}")

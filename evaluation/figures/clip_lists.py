@@ -8,6 +8,7 @@ from django.core.paginator import Paginator
 
 from evaluation.clip_lists import CELL, DISPUTED, LISTS, MISSED, ClipList
 from evaluation.figures import gaps
+from evaluation.figures.confusions import leaves_one_out
 from evaluation.figures.labels import votes_text
 from evaluation.figures.parts import Cell, Column, Content, Figure, Table, Tile, count, number
 from evaluation.figures.results import Results, source_title
@@ -39,7 +40,7 @@ def content(results: Results) -> Content:
     how_to_read = HOW_TO_READ[chosen.name] if page.paginator.count else "There are no such clips."
     if page.has_other_pages():
         how_to_read += f" Clips {page.start_index():,} to {page.end_index():,} of {page.paginator.count:,}."
-    if chosen.name == CELL and results.report.settings.reference != "intended":
+    if chosen.name == CELL and leaves_one_out(results):
         how_to_read += LEAVE_ONE_OUT
     figure = Figure("clip-list", title, how_to_read, _table(page.object_list, chosen), private=True)
     return Content(
@@ -64,7 +65,7 @@ def _table(clips: pd.DataFrame, chosen: ClipList) -> Table:
             Cell(clip["clip"]),
             Cell(clip["reference"]) if pd.notna(clip["reference"]) else Cell("", "none"),
             *(number(clip[name], "{:.0%}".format) if pd.notna(clip[name]) else Cell("") for name in shares),
-            Cell("", votes_text(clip) or "not judged"),
+            Cell(votes_text(clip) or "not judged"),
             *(Cell(clip[name], badge="right" if clip[name] == clip["reference"] else "") for name in classifiers),
         ]
         for clip in clips.to_dict("records")

@@ -43,6 +43,10 @@ def content(results: Results) -> Content:
     return Content(_tiles(confusions, classifiers), figures)
 
 
+def leaves_one_out(results: Results) -> bool:
+    return results.report.settings.reference != "intended" and results.estimate("accuracy", AVERAGE_CODER).defined
+
+
 def _tiles(confusions: pd.DataFrame, classifiers: list[str]) -> list[Tile]:
     tiles = []
     for title, sources in (("Coders", [AVERAGE_CODER]), ("Classifiers", classifiers)):
@@ -69,14 +73,10 @@ def _matrix(results: Results, place: int, source: str, cells: pd.DataFrame, give
             link = results.link("clip-lists", list=CELL, source=source, actual=str(actual), given=label) if n else ""
             row.append(Cell(f"{n:,}", f"{share:.1%}", link=link, value=n, more={"share": share}))
             text = "" if not n else "<1" if share < 0.005 else f"{100 * share:.0f}"
-            point = {"row": actual, "column": label, "value": share, "text": text}
-            points.append(
-                point | {"detail": f"{n:,} of {total:,} ({percent(share)})"} | ({"link": link} if link else {})
-            )
+            point = {"row": actual, "column": label, "value": share, "text": text, "link": link}
+            points.append(point | {"detail": f"{n:,} of {total:,} ({percent(share)})"})
         rows.append(row)
-    left_out = (
-        "" if results.report.settings.reference == "intended" else " Counts are of leave-one-coder-out references."
-    )
+    left_out = " Counts are of leave-one-coder-out references." if leaves_one_out(results) else ""
     spec = heat_map(points, [row[0].text for row in rows], given, ("Reference", "Answer"))
     return Figure(
         slugify(f"confusions {place} {source[:40]}"),
@@ -122,7 +122,8 @@ def _similarity(results: Results, classifiers: list[str]) -> Figure:
     ranked = sorted((s for s in classifiers if estimates[s].defined), key=lambda source: -estimates[source].value)
     points = [estimates[s].point(decimals, name=s, colour=results.colour(s), shape="circle") for s in ranked]
     rows = [[source_cell(results, s), estimates[s].cell(decimals)] for s in dict.fromkeys([*ranked, *classifiers])]
-    axis = charts.value_axis("Pearson r with the coders' errors", ".1f", -1, 1)
+    start = -1 if any(point["low"] < 0 for point in points) else 0
+    axis = charts.value_axis("Pearson r with the coders' errors", ".1f", start, 1)
     return Figure(
         "confusion-similarity",
         "Similarity to the humans' errors",

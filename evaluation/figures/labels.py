@@ -8,10 +8,10 @@ from evaluation.clip_lists import RULES
 from evaluation.figures import charts, gaps
 from evaluation.figures.parts import Cell, Column, Content, Figure, Table, Tile, count, percent
 from evaluation.figures.results import Results
-from evaluation.figures.theme import ACCENT, FAINT, INK
+from evaluation.figures.theme import ACCENT, FAINT, PALETTE
 
 RULE_TITLES = {"majority": "Majority", "weighted": "Confidence-weighted", "dawid_skene": "Dawid-Skene"}
-RULE_COLOURS = {"majority": ACCENT, "weighted": FAINT, "dawid_skene": INK}
+RULE_COLOURS = {"majority": ACCENT, "weighted": FAINT, "dawid_skene": PALETTE[4]}
 TIE = "(tie)"
 
 
@@ -82,7 +82,7 @@ def _distribution(results: Results, counts: pd.DataFrame, rules: list[str]) -> F
     return Figure(
         "consensus-labels",
         "Clips by consensus label",
-        "The majority label has the most votes, and the weighted one the highest sum of confidence. "
+        "The majority label has the most votes, the weighted one the most confidence. "
         "Dawid-Skene allows for each coder's typical errors. A tie stays a tie.",
         Table([Column("Label"), *(Column(RULE_TITLES[rule], numeric=True) for rule in rules)], rows),
         results.chart(charts.grouped_bars(bars, "Clips", {RULE_TITLES[rule]: RULE_COLOURS[rule] for rule in rules})),

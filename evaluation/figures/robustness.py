@@ -30,7 +30,8 @@ def _order(results: Results, classifiers: list[str]) -> Figure | None:
     if names.nunique() < 2 or len(classifiers) < 2:
         return None
     chosen = set(names[(table["reference"] == settings.reference) & pooling.isin(["", settings.pooling])])
-    rows, points = [], []
+    rows: list[list[Cell]] = []
+    points: list[Spec] = []
     for name, variant in table.groupby(names, sort=False):
         ranked = {s: (rank, value) for s, rank, value in variant[["source", "rank", "accuracy"]].to_numpy(dtype=object)}
         points += [

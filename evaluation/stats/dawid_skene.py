@@ -37,7 +37,7 @@ class DawidSkene:
         self._errors = self._evidence = np.zeros((0, 0))
         self.tally, self.converged = np.zeros_like(counts), True
         if judged.any():
-            cells = np.ix_(judged, self._classes)
+            cells = np.flatnonzero(judged)[:, None], self._classes
             self.tally[cells] = self._fit(counts[cells] / counts[cells].sum(axis=1, keepdims=True))
         self.consensus = winners(self.tally)
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import entr
 
 from evaluation.stats import intervals
-from evaluation.stats.arrays import MISSING, Codes, Floats, ratio
+from evaluation.stats.arrays import MISSING, Codes, Floats, ratio, renumber
 from evaluation.stats.consensus import first_of_coder
 from evaluation.stats.context import Context
 from evaluation.stats.encoding import Encoded
@@ -65,7 +65,7 @@ def _add_coders(context: Context, findings: Findings) -> None:
     for condition, clips in data.conditions.items():
         scored, rows = _scored(scores, clips), slice(*np.searchsorted(clip, [clips.start, clips.stop]))
         value, spread = _mean(data, scores, scored)
-        coders = np.count_nonzero(np.bincount(judgements.coder[rows]))
+        coders = renumber(judgements.coder[rows])[1]
         if len(scored) and coders > 1:
             by_coder = np.bincount(judgements.coder[rows], influence[rows]) / len(scored)
             variance = ratio((by_coder**2).sum() * coders / (coders - 1), (value * (1 - value)) ** 2)

@@ -72,7 +72,7 @@ class Encoded:
 
     @cached_property
     def clips_by_name(self) -> Codes:
-        return self.clips["clip"].argsort().to_numpy()
+        return self.clips["clip"].argsort().to_numpy(np.intp)
 
     def labels_to_show(self, uses: NDArray[Any]) -> list[int]:
         """The scored labels, and those others that were used."""
@@ -161,7 +161,7 @@ def _labels_by_pooling(
 ) -> Iterator[tuple[str, Codes]]:
     if table is None or "pooling" not in table:
         return
-    wanted = {"clip": clips, "classifier": classifiers, "label": labels, "pooling": list(POOLINGS)}
+    wanted: dict[str, Any] = {"clip": clips, "classifier": classifiers, "label": labels, "pooling": list(POOLINGS)}
     outputs = table.reindex(columns=list(wanted))
     clip, classifier, label, pooling = (_text(outputs[name]).codes(names) for name, names in wanted.items())
     label[label == MISSING] = labels.index(UNDETERMINED)

@@ -39,8 +39,12 @@ class Report:
         confusions  `condition`, `source`, `reference`, `given`, `count`, with every cell, empty ones too
         roc         `condition`, `source`, `fpr`, `tpr`, `threshold`, from (0, 0) to (1, 1), thinned for drawing
         labels      one row a clip: `clip`, `condition`, `intended`, `judgements`, `majority`, `majority_share`,
-                    `majority_tie`, `weighted`, `weighted_share`, `weighted_tie`, then `votes:<label>`. A tied label
-                    is NA, with the tied share
+                    `majority_tie`, `weighted`, `weighted_share`, `weighted_tie`, the same three for `dawid_skene`,
+                    then `votes:<label>`. A tied label is NA, with the tied share
+        sensitivity `condition`, `reference`, `pooling` (NA without frames), `source`, `accuracy`, `clips`, `rank`
+        private_coder_errors    Dawid-Skene's error matrices: `coder`, `reference`, `given`, `probability`
+        private_clip_answers    one row a clip: `clip`, `reference`, `disagreement`, `coders_right`,
+                    `classifiers_right`, then `answer:<source>`
 
     conditions: `all`, then each condition in order.
     counts: how many `clips`, `subjects`, `coders`, `judgements` and `classifiers` there were.

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from evaluation.stats.arrays import ratio, renumber
+from evaluation.stats.arrays import MISSING, ratio, renumber
 from evaluation.stats.context import Context
 from evaluation.stats.findings import Findings, typed_table
 from evaluation.stats.references import RULE_NAMES, Targets, reference_named
@@ -34,8 +34,8 @@ def _targets(context: Context) -> Iterator[tuple[str, Targets]]:
 def _accuracies(context: Context) -> Iterator[tuple[Any, ...]]:
     data = context.data
     names = classifier_names(data)
-    poolings = data.outputs.by_pooling or {None: data.outputs.label}
-    present = {pooling: np.flatnonzero((labels >= 0).any(axis=0)) for pooling, labels in poolings.items()}
+    poolings = data.outputs.by_pooling or {"": data.outputs.label}
+    present = {pooling: np.flatnonzero((labels != MISSING).any(axis=0)) for pooling, labels in poolings.items()}
     for reference, targets in _targets(context):
         for pooling, labels in poolings.items():
             right = labels[targets.clip] == targets.label[:, None]
@@ -44,4 +44,4 @@ def _accuracies(context: Context) -> Iterator[tuple[Any, ...]]:
                 if scored := renumber(targets.clip[rows])[1]:
                     accuracy = ratio(targets.weight[rows] @ right[rows], targets.weight[rows].sum())
                     for code in present[pooling]:
-                        yield condition, reference, pooling, names[code], accuracy[code], scored
+                        yield condition, reference, pooling or None, names[code], accuracy[code], scored
