@@ -38,7 +38,7 @@ def content(results: Results) -> Content:
     if len(curve) < 2:
         return Content(gaps=[ONE_CODER if len(curve) else NO_INTENDED_LABELS])
     needed, sentence = advice(curve)
-    enough = Cell(f"{needed} or more" if needed == len(curve) else str(needed), value=needed)
+    enough = Cell(f"{needed} or more" if needed >= len(curve) else str(needed), value=needed)
     figures = [
         _figure(results, curve, "accuracy", "How many coders do I need?", sentence, needed),
         _figure(results, curve, "auc", "AUC by panel size", _auc_reading(results), None),
@@ -48,8 +48,10 @@ def content(results: Results) -> Content:
 
 def advice(curve: pd.DataFrame) -> tuple[int, str]:
     """The smallest panel that comes close to the most accurate one, and a sentence that says so."""
+    if len(curve) == 2:
+        return 3, "Try three a clip or more: two cannot show what a panel gains, as their every disagreement is a tie."
     accuracy = curve.set_index("size")["accuracy"]
-    needed, best = int((accuracy >= accuracy.max() - CLOSE_ENOUGH).idxmax()), int(accuracy.idxmax())
+    needed, best = int(accuracy.index[accuracy >= accuracy.max() - CLOSE_ENOUGH][0]), int(accuracy.argmax()) + 1
     reached = f"{accuracy[needed]:.1%}"
     if needed == len(curve):
         return needed, f"At least {needed} a clip: accuracy is still rising there, at {reached}, so more may help."

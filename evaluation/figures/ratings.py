@@ -125,7 +125,7 @@ def _of_attribute(results: Results, table: pd.DataFrame, attribute: str, scale_n
     table = table[table["attribute"] == attribute]
     here = table[table["condition"] == results.condition]
     by_label = here.assign(name=here["label"].replace("", "All labels"))
-    parts = []
+    parts: list[tuple[Measure, str, pd.DataFrame]] = []
     for place, scale in enumerate(scale_names, start=1):
         title, reading = scale.capitalize(), "Dots are means and bars reach one SD either way."
         measure = Measure(f"scale-{place}-by-label", f"{title} by label", reading, title, "mean")

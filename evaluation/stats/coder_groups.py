@@ -31,7 +31,7 @@ def splits_of(table: pd.DataFrame | None, coders: list[str], findings: Findings)
     for name in sorted(attributes, key=str):
         levels = _levels(attributes[name].str.strip().replace("", None))
         level, used = pd.factorize(
-            levels.add_categories({NOT_GIVEN} - {*levels.categories}).fillna(NOT_GIVEN), sort=True
+            levels.add_categories([] if NOT_GIVEN in levels.categories else [NOT_GIVEN]).fillna(NOT_GIVEN), sort=True
         )
         if len(used) > 1:
             splits.append(Split(str(name), list(used), level))

@@ -79,7 +79,7 @@ def _times_and_mixed(context: Context, inputs: Inputs, findings: Findings) -> It
     data, table = context.data, inputs.judgements
     if table is None or not data.coders or {"decision_ms", "mixed", "secondary_label"}.isdisjoint(table):
         return
-    names = {"clip": data.clips["clip"], "coder": data.coders, "label": data.labels}
+    names = {"clip": data.clips["clip"].tolist(), "coder": data.coders, "label": data.labels}
     codes = []
     for column, known in names.items():
         rows, values = pd.factorize(table[column])
@@ -158,7 +158,7 @@ class _Grid:
         by_level = (level * shape[2]).astype(small)
         by_condition = (self.condition[values.clip] * shape[1] * shape[2]).astype(small)
         by_label = (values.label + 1).astype(small)
-        found = {}
+        found: dict[int, list[float]] = {}
         for conditions, labels in product(
             *([None, part] if part.any() else [None] for part in (by_condition, by_label))
         ):

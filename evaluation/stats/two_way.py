@@ -101,7 +101,9 @@ def _over_coders(sample: Sample, coders: int, sums: Floats, terms: Rowwise, figu
     for start in range(0, len(clip), ROWS_AT_ONCE):
         rows = slice(start, start + ROWS_AT_ONCE)
         here = clip[rows]
-        change = terms(sums[here] - removed[rows] @ sample.features) - by_clip[here]
+        # Rows are short, so arithmetic runs much faster down the columns.
+        left = np.asfortranarray(sums.take(here, axis=0) - removed[rows] @ sample.features)
+        change = np.subtract(terms(left), by_clip.take(here, axis=0), order="F")
         changes += made_by[rows].T @ change
         shift = figures(total + change) - value
         squares += times[rows] @ shift**2

@@ -11,7 +11,12 @@ from tests.small_study import add_clips, add_judgements, finished_report, import
 
 @pytest.mark.parametrize(
     ("accuracies", "needed", "words"),
-    [([0.7, 0.79, 0.8], 2, "within 2 points"), ([0.6, 0.7, 0.8], 3, "still rising"), ([1, 1], 1, "no larger panel")],
+    [
+        ([0.7, 0.79, 0.8], 2, "within 2 points"),
+        ([0.6, 0.7, 0.8], 3, "still rising"),
+        ([1, 1, 1], 1, "no larger panel"),
+        ([0.7, 0.7], 3, "two cannot"),
+    ],
 )
 def test_the_advice_on_the_number_of_coders(accuracies, needed, words):
     size, sentence = panel_size.advice(pd.DataFrame({"size": range(1, len(accuracies) + 1), "accuracy": accuracies}))

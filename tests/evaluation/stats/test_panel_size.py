@@ -18,20 +18,20 @@ def curve(report):
 
 def by_hand(intended, votes, method):
     """One panel's accuracy and AUC."""
-    credits, points = [], []
+    earned, points = [], []
     for truth, row in zip(intended, votes, strict=True):
         cast = [vote for vote in row if vote]
         if not cast:
             continue
         top = max(map(cast.count, LABELS))
         tied = [label for label in LABELS if top and cast.count(label) == top]
-        credits.append(credit := 1 / len(tied) if truth in tied else 0)
+        earned.append(credit := 1 / len(tied) if truth in tied else 0)
         if method == "published":
             points += [(label == truth, cast.count(label) / len(cast), 1) for label in set(cast)]
         elif top:
             points += [(True, top / len(cast), credit), (False, top / len(cast), 1 - credit)]
     right, share, weight = zip(*points, strict=True)
-    return np.mean(credits), roc_auc_score(right, share, sample_weight=weight)
+    return np.mean(earned), roc_auc_score(right, share, sample_weight=weight)
 
 
 @settings(max_examples=6)
