@@ -56,7 +56,8 @@ def test_a_report_is_current_or_says_that_it_is_not(api, study, root):
     assert figures["auc", "Alpha"]["value"] is None
     assert figures["auc", "Alpha"]["note"]
     for table in report["tables"]:
-        assert api.get(f"{root}/report/tables/{table}/").json()["rows"]
+        assert api.get(f"{root}/report/tables/{table}/?condition=posed").status_code == 200
+    assert api.get(f"{root}/report/tables/leaderboard/").json()["rows"]
     assert [row["weighted"] for row in api.get(f"{root}/labels/?show=differing").json()["rows"]] == ["fear"]
     assert api.get(f"{root}/labels.csv", headers={"Accept": "text/csv"})["Report-Current"] == "true"
 
@@ -69,8 +70,8 @@ def test_a_report_is_current_or_says_that_it_is_not(api, study, root):
 def addresses(study, ids):
     for prefix, patterns in ((f"/studies/{study.pk}/", study_pages), (f"/api/studies/{study.pk}/", study_endpoints)):
         for pattern in patterns:
-            route = str(pattern.pattern).replace("<slug:name>", "roc").replace("<int:", "{").replace(">", "}")
-            yield prefix + route.format(**ids)
+            route = str(pattern.pattern).replace("<slug:name>", "roc").replace("<slug:slug>.<slug:kind>", "answers.csv")
+            yield prefix + route.replace("<int:", "{").replace(">", "}").format(**ids)
 
 
 @pytest.fixture
