@@ -118,6 +118,8 @@ def _uncertainty(report: Report, found: set[str]) -> Iterator[str]:
             yield "That of an accuracy is never narrower than Wilson's."
         if "accuracy" in found and report.counts["coders"] > 1:
             yield "For the average coder, coders were treated as a sample too."
+        if "fleiss_kappa" in found and report.counts["coders"] > 2:
+            yield "The intervals of coders' agreement also allow for the sampling of coders."
     if compared:
         yield (
             f"Pairs of sources were compared in {_joined(compared)} on the clips that both answered, by the same "
