@@ -72,7 +72,7 @@ class Encoded:
 
     @cached_property
     def clips_by_name(self) -> Codes:
-        return self.clips["clip"].argsort().to_numpy(np.intp)
+        return np.asarray(self.clips["clip"].argsort(), dtype=np.intp)
 
     def labels_to_show(self, uses: NDArray[Any]) -> list[int]:
         """The scored labels, and those others that were used."""

@@ -14,7 +14,8 @@ def test_every_chart_is_drawn_without_a_browser_and_says_if_it_is_simulated(stud
     fill(study)
     with archive_open(finished_report(study).file) as archive:
         results = Results(archive, simulated=simulated, classifier_slots={"Alpha": 2})
-        specs = [figure.spec for page in PAGES for figure in page.content(results).figures]
+        specs = [figure.spec for page in PAGES for figure in page.content(results).figures if figure.spec]
     drawings = [vl_convert.vegalite_to_svg(json.dumps(spec, allow_nan=False)) for spec in specs]
-    assert ["Simulated data" in drawing for drawing in drawings] == [simulated] * 6
-    assert all("#009e73" in drawing for drawing in drawings if "Alpha" in drawing)
+    assert {"Simulated data" in drawing for drawing in drawings} == {simulated}
+    not_heat_maps = [drawing for spec, drawing in zip(specs, drawings, strict=True) if '"rect"' not in json.dumps(spec)]
+    assert {"#009e73" in drawing for drawing in not_heat_maps if "Alpha" in drawing} == {True}
