@@ -18,7 +18,12 @@ def insert_frame(model: type[Model], frame: pd.DataFrame, **constants: Any) -> N
     JSON columns hold JSON text. A missing value, or a field with no column, takes the constant or the field's default.
     """
     blank = model(**constants)
-    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+    given = {*frame.columns, *constants}
+    fields = [
+        field
+        for field in model._meta.concrete_fields
+        if not field.primary_key and (field.attname in given or not field.has_db_default())
+    ]
     defaults = [field.get_db_prep_save(field.pre_save(blank, add=True), connection) for field in fields]
     quote = connection.ops.quote_name
     statement = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(quote(str(f.column)) for f in fields)}) VALUES "
