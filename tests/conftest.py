@@ -12,13 +12,16 @@ from rest_framework.test import APIClient
 import affectbench.celery  # noqa: F401 - registers the tasks
 from annotation.services.studies import study_create
 from foundation.accounts.services import api_token_create, sign_in_link_create
-from foundation.jobs import run_pending
+from foundation.jobs import run_pending, running
 from foundation.models import User
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# A heartbeat's own connection would wait on the test's open transaction, and then outlive the test.
+running.HEARTBEAT_SECONDS = 600
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
