@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from annotation.names import ClipIndex, clip_stem
 from evaluation.vendors.labels import LabelMap
+from foundation.documents import is_json, read_json
 from foundation.files import Source
 from foundation.tables import Table, Text, read_tables
 
@@ -24,6 +26,7 @@ class Options:
     scale: str | None = None  # one of SCALES
     mapping: Mapping[str, str | None] | None = None  # {role: column}
     label_map: Mapping[str, str | None] | None = None  # {the classifier's name: label, or None to leave it unscored}
+    preset: str | None = None  # one of presets.PRESETS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,6 +75,11 @@ class Upload:
     known_clips: ClipIndex
 
     @cached_property
+    def documents(self) -> list[Any] | None:
+        """None unless the file is JSON."""
+        return read_json(self.source) if isinstance(self.source, Source) and is_json(self.source) else None
+
+    @cached_property
     def tables(self) -> list[Table]:
         return read_tables(self.source, self.header_names)
 
@@ -100,3 +108,4 @@ class Format:
     header_names: frozenset[str]  # `column_key`s that tell its header from the rows above
     recognises: Callable[[Upload], bool]  # by content, never by the file's name
     read: Callable[[Upload], Iterator[Frames | Answers]]
+    is_json: bool = False  # it is shown only JSON files, and other formats only tables

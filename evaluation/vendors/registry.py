@@ -2,6 +2,7 @@
 
 from evaluation.vendors import generic
 from evaluation.vendors.base import Format, Upload
+from foundation.errors import InputError
 
 FORMATS = (generic.FORMAT,)
 HEADER_NAMES: frozenset[str] = frozenset().union(*(form.header_names for form in FORMATS))
@@ -9,4 +10,8 @@ HEADER_NAMES: frozenset[str] = frozenset().union(*(form.header_names for form in
 
 def recognise(upload: Upload) -> Format:
     """The generic table comes last and takes what is left."""
-    return next(form for form in FORMATS if form.recognises(upload))
+    is_json = upload.documents is not None
+    for form in FORMATS:
+        if form.is_json == is_json and form.recognises(upload):
+            return form
+    raise InputError("This JSON is in no known format. Save the scores as a table.", file=upload.source.name)

@@ -1,0 +1,49 @@
+"""What is known of vendors that have no known file layout. The column mapper takes it from there."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Preset:
+    title: str
+    note: str  # shown to whoever chooses it
+    names: Mapping[str, str] = field(default_factory=dict)  # {the vendor's name or number: the emotion}
+    scale: str | None = None  # None: not known, so proved by the rows or asked for
+
+
+def _numbered(emotions: str) -> dict[str, str]:
+    return {str(number): emotion for number, emotion in enumerate(emotions.split())}
+
+
+PRESETS = {
+    "morphcast": Preset(
+        "MorphCast",
+        "Scores from 0 to 1 for Angry, Disgust, Fear, Happy, Sad, Surprise and Neutral.",
+        scale="probability",
+    ),
+    "visage": Preset(
+        "Visage Technologies",
+        "Scores from 0 to 1, named or numbered 0 to 6: anger, disgust, fear, happiness, sadness, surprise, neutral.",
+        _numbered("anger disgust fear happiness sadness surprise neutral"),
+        "probability",
+    ),
+    "neurodata": Preset(
+        "Neurodata Lab",
+        "Its labels and scale are not documented. Common names of emotions are recognised; you may be asked the scale.",
+    ),
+    "crowdemotion": Preset(
+        "CrowdEmotion",
+        "Metrics by name or id: 2 neutral, 3 happiness, 4 surprise, 5 puzzlement, 6 disgust, 7 fear, 8 sadness. It has "
+        "no anger, and puzzlement is not taken for it. Scores are from 0 to 1 only if you asked for “normalize”.",
+        {
+            "2": "neutral",
+            "3": "happiness",
+            "4": "surprise",
+            "5": "puzzlement",
+            "6": "disgust",
+            "7": "fear",
+            "8": "sadness",
+        },
+    ),
+}
