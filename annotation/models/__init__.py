@@ -3,6 +3,7 @@ from annotation.models.coders import Coder, FormerToken
 from annotation.models.invitations import Invitation
 from annotation.models.judgements import Judgement
 from annotation.models.log import LogEntry
+from annotation.models.mappings import ColumnMapping
 from annotation.models.quality import CoderQuality, QualityCheck
 from annotation.models.rounds import Round
 from annotation.models.studies import Membership, Role, Study
@@ -13,6 +14,7 @@ __all__ = [
     "Clip",
     "Coder",
     "CoderQuality",
+    "ColumnMapping",
     "Coverage",
     "FormerToken",
     "Invitation",

@@ -1,5 +1,6 @@
 from typing import TypeAlias
 
+from django.conf import settings
 from django.db import models
 
 from annotation.models.studies import Study
@@ -24,3 +25,5 @@ class Upload(models.Model):
     file = models.CharField(max_length=200)
     options = models.JSONField(default=dict)
     job = models.OneToOneField("foundation.Job", models.CASCADE, null=True, related_name="upload")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    question = models.JSONField(null=True, help_text="For the column mapper: a table's columns and first rows.")
