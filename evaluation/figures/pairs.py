@@ -85,7 +85,7 @@ def _chart(points: Rows, names: list[str]) -> Spec:
     text = {"type": "text", "aria": False, "opacity": {"expr": f"width >= {size * NARROWEST_LABELLED_CELL} ? 1 : 0"}}
     by_verdict = {"field": "verdict", "type": "nominal"}
     titles = {"row": "Source", "column": "Against", "difference": "Difference", "interval": "95% interval", "d": "D"}
-    across = {"title": None, "orient": "top", "labelAngle": -35, "labelColor": INK, "labelLimit": 130}
+    across = {"title": None, "orient": "top", "labelAngle": -55, "labelColor": INK, "labelLimit": 130}
     return {
         "data": {"values": points},
         "width": min(260 + 80 * size, 1100),
@@ -102,7 +102,7 @@ def _chart(points: Rows, names: list[str]) -> Spec:
                     "color": by_verdict
                     | {
                         "scale": {"domain": list(SHADES), "range": list(SHADES.values())},
-                        "legend": {"orient": "bottom", "labelLimit": 160},
+                        "legend": {"orient": "bottom", "direction": "vertical", "columns": 1, "labelLimit": 160},
                     },
                     "fillOpacity": by_verdict | {"scale": {"domain": list(SHADES), "range": [0.28, 0.12]}},
                 },

@@ -166,5 +166,5 @@ def record(statistic: str, rows: Iterable[Row], findings: Findings) -> None:
         why = NO_DIFFERENCE if isnan(difference) else NO_TEST
         add = partial(findings.add, condition=condition, source=first, detail=second, n=clips, why=why)
         add(f"{statistic}_difference", estimate=Estimate(difference, low, high, p))
-        add(f"{statistic}_d", estimate=Estimate(d, p=p), no_interval="")
+        add(f"{statistic}_d", estimate=Estimate(d, p=p), no_interval="D is a test statistic, and has no interval.")
     findings.tables[f"{statistic}_comparisons"] = typed_table(rows, COLUMNS)

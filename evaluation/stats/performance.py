@@ -105,8 +105,11 @@ def _estimate(context: Context, source: Source, answers: Answers, plain: Floats)
     if source.kind == AVERAGE_CODER and authors.size > 1:
         variance, freedom = _jackknife(answers, authors, data.scored)[2]
         factor = 1.0 if context.reference.whole_consensus is None else inflation(context, answers)
-        among_coders = intervals.Spread(variance * factor, freedom)
+        among_coders, fewest = intervals.Spread(variance * factor, freedom), np.minimum(spread.freedom, freedom)
         spread = intervals.crossed(spread, among_coders, shared=ratio(factor, trials * value * (1 - value)))
+        if context.reference.whole_consensus is not None:
+            # Satterthwaite's figure is too generous here: few coders who happen to be alike would raise it.
+            spread = spread._replace(freedom=fewest)
     low, high = intervals.proportion_interval(value, spread, trials, share * clips)
     if context.published:
         low[0], high[0] = intervals.normal_interval(value[0], ratio(value[0] * (1 - value[0]), trials[0] - 1))

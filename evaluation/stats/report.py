@@ -35,7 +35,11 @@ class Report:
         leaderboard `condition`, `rank`, `source`, `kind`, `clips`, `n`, `note`, then `accuracy`, `balanced_accuracy`,
                     `macro_f1`, `auc` and `coverage`, each with `<name>_low` and `<name>_high`. Most accurate first
                     within each condition. `kind` is `classifier`, `panel`, `average coder` or `average classifier`.
-                    Only classifiers have a rank, and equal accuracies share one. `note` explains an undefined accuracy
+                    Only classifiers have a rank, and equal accuracies share one. `note` explains a missing accuracy.
+                    `best_rank` and `worst_rank` bound the ranks that the data cannot tell apart
+        accuracy_comparisons, auc_comparisons   `condition`, `first`, `second`, `clips`, `difference`, `low`, `high`,
+                    `d`, `p_uncorrected`, `p`, `paired`
+        one_against_rest_roc    `condition`, `source`, `label`, `fpr`, `tpr`
         confusions  `condition`, `source`, `reference`, `given`, `count`, with every cell, empty ones too
         roc         `condition`, `source`, `fpr`, `tpr`, `threshold`, from (0, 0) to (1, 1), thinned for drawing
         labels      one row a clip: `clip`, `condition`, `intended`, `judgements`, `majority`, `majority_share`,

@@ -74,10 +74,12 @@ def jackknife_by_hand():
     """The default interval the slow way: the statistic is computed again without each unit."""
     from scipy import special, stats
 
-    def interval(rows, unit, statistic):
+    def interval(rows, unit, statistic, *, kish=False):
         replicates = special.logit([statistic(rows[rows[unit] != name]) for name in rows[unit].unique()])
         count = len(replicates)
         error = np.sqrt((count - 1) / count * ((replicates - replicates.mean()) ** 2).sum())
-        return special.expit(stats.t.interval(0.95, count - 1, special.logit(statistic(rows)), error))
+        sizes = rows[unit].value_counts()
+        units = sizes.sum() ** 2 / (sizes**2).sum() if kish else count
+        return special.expit(stats.t.interval(0.95, units - 1, special.logit(statistic(rows)), error))
 
     return interval

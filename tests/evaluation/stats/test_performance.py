@@ -53,11 +53,11 @@ def test_figures_match_scikit_learn(run, simulate, seed):
 def test_default_intervals_are_the_jackknife_with_wilson_as_floor(run, simulate, jackknife_by_hand, subjects, unit):
     inputs = simulate(subjects=subjects)
     report, rows = run(inputs), first_classifier(inputs)
-    low, high = jackknife_by_hand(rows, unit, share_right)
+    low, high = jackknife_by_hand(rows, unit, share_right, kish=True)
     floor = proportion_confint(share_right(rows) * len(rows), len(rows), method="wilson")
     accuracy, f1 = report.figure("accuracy", "classifier0"), report.figure("macro_f1", "classifier0")
     assert (accuracy.low, accuracy.high) == pytest.approx((min(low, floor[0]), max(high, floor[1])))
-    assert (f1.low, f1.high) == pytest.approx(jackknife_by_hand(rows, unit, macro_f1))
+    assert (f1.low, f1.high) == pytest.approx(jackknife_by_hand(rows, unit, macro_f1, kish=True))
     assert any("these subjects only" in note for note in report.notes) == (unit == "clip")
 
 

@@ -37,7 +37,7 @@ def test_coders_and_classifiers_are_scored_on_the_other_coders_consensus(
 
     answered, got = answers[answers["confidence"] > 0], report.figure("auc", "classifier0")
     assert (got.value, got.low, got.high) == pytest.approx(
-        (auc(answered), *jackknife_by_hand(answered, "subject", auc))
+        (auc(answered), *jackknife_by_hand(answered, "subject", auc, kish=True))
     )
 
     whole = pd.Series({clip: consensus(rows, rule, quorum) for clip, rows in by_clip.items()}).dropna()

@@ -30,7 +30,7 @@ def test_auc_curve_and_interval_match_scikit_learn(run, simulate, jackknife_by_h
     report = run(inputs)
     auc = report.figure("auc", "classifier0")
     assert (auc.value, auc.n) == pytest.approx((auc_of(answered), len(answered)))
-    assert (auc.low, auc.high) == pytest.approx(jackknife_by_hand(answered, "subject", auc_of))
+    assert (auc.low, auc.high) == pytest.approx(jackknife_by_hand(answered, "subject", auc_of, kish=True))
     points = report.tables["roc"].query("condition == 'all' and source == 'classifier0'")
     wanted = roc_curve(answered["label"] == answered["emotion"], answered["confidence"], drop_intermediate=False)
     np.testing.assert_allclose(points[["fpr", "tpr"]].T, wanted[:2])
