@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import combinations
 from math import isnan
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -150,14 +150,16 @@ def _remembered(
 def _table(
     condition: str, answered: Mapping[str, Flags], test: Callable[[str, str, Flags], Tested], *, paired: bool
 ) -> list[Row]:
-    pairs, results = [], []
+    pairs: list[tuple[str, str, str, int]] = []
+    results = []
     for first, second in combinations(answered, 2):
         shared = answered[first] & answered[second] if paired else answered[first] | answered[second]
-        pairs.append((condition, first, second, np.count_nonzero(shared)))
+        pairs.append((condition, first, second, int(shared.sum())))
         results.append(test(first, second, shared) if shared.any() else [np.nan] * len(Tested._fields))
     numbers = np.array(results, np.float64).reshape(-1, len(Tested._fields))
     p = holm(numbers[:, -1]) if paired else numbers[:, -1]
-    return [(*pair, *row, paired) for pair, row in zip(pairs, np.column_stack([numbers, p]).tolist(), strict=True)]
+    rows = zip(pairs, np.column_stack([numbers, p]).tolist(), strict=True)
+    return [cast("Row", (*pair, *row, paired)) for pair, row in rows]
 
 
 def record(statistic: str, rows: Iterable[Row], findings: Findings) -> None:
