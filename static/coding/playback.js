@@ -22,6 +22,7 @@ export class Playback extends EventTarget {
   #signal;
   #fail;
   #running = false;
+  #onScreen;
   #end = null;
   #plays = 0;
   #missedS = 0; // how far the clip had run when it was first uncovered
@@ -125,7 +126,14 @@ export class Playback extends EventTarget {
       this.#missedS = this.#video.currentTime;
       this.#clockOffset = Date.now() - performance.now();
     }
-    this.dispatchEvent(new Event("shown"));
+    // Redrawing the form now could make the picture miss its refresh.
+    this.#onScreen = nextRefresh();
+    this.#announce("shown");
+  }
+
+  async #announce(name) {
+    await this.#onScreen;
+    if (!this.#signal.aborted) this.dispatchEvent(new Event(name));
   }
 
   #onEnded({ timeStamp }) {
@@ -134,7 +142,7 @@ export class Playback extends EventTarget {
     this.#end ??= timeStamp;
     this.#frames ??= this.#quality();
     this.#video.classList.remove("shown");
-    this.dispatchEvent(new Event("ended"));
+    this.#announce("ended");
   }
 
   /** A hidden clip is paused, so that none of it is missed. */
