@@ -1,6 +1,6 @@
 """Evaluate files or DataFrames, with no server and no database."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -31,6 +31,7 @@ def evaluate(
     rounds: str | Sequence[str] = (),
     words: Input | None = None,
     other_answers: str = "mapped",
+    progress: Callable[[float, int], None] | None = None,
 ) -> Report:
     """Every figure that the tables allow. Each table is a path or a DataFrame, which is left unchanged.
 
@@ -51,6 +52,7 @@ def evaluate(
     rounds: the rounds to keep. Classifiers too are then scored only on the clips that were judged in them.
     words: `word` and `label`, to map the `other_text` of escape answers. By default the shipped, model-written list.
     other_answers: `mapped`, or `raw` to leave every escape answer as it is.
+    progress: called with how many files of `outputs` have been read, and how many there are.
 
     Bad input raises `InputError`, with the file, row and column. The readers' warnings come first in `report.notes`.
     """
@@ -65,7 +67,7 @@ def evaluate(
     settings = stats.Settings((), method=method, seed=seed, reference=reference, quorum=quorum, pooling=pooling)
     chosen: dict[str, Any] = {"where": where or {}, "rounds": rounds, "other_answers": other_answers}
     settings = replace(settings, **chosen)
-    read = read_inputs(clips, judgements, coders, outputs, labels=labels, escape=escape, scale=scale)
+    read = read_inputs(clips, judgements, coders, outputs, labels=labels, escape=escape, scale=scale, progress=progress)
     word_table = None if words is None else read_words(as_source(words), read.labels)
     report = stats.evaluate(
         stats.Inputs(read.clips, read.judgements, read.coders, read.outputs, word_table),

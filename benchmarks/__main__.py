@@ -3,7 +3,7 @@ from importlib import import_module
 
 import click
 
-NAMES = ("bootstrap", "coverage", "browser", "coding", "scale")
+NAMES = ("bootstrap", "coverage", "browser", "coding", "scale", "outputs")
 
 
 @click.command()

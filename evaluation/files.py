@@ -1,7 +1,7 @@
 """Reads an evaluation's inputs from files or DataFrames, where no study supplies a label scheme."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -40,6 +40,7 @@ def read_inputs(
     labels: Sequence[str] | None = None,
     escape: str | None = "other",
     scale: str | None = None,
+    progress: Callable[[float, int], None] | None = None,
 ) -> Inputs:
     """Read and match the tables. `outputs` may also hold folders and zips, with scores on `scale`.
 
@@ -72,7 +73,8 @@ def read_inputs(
     output_table = None
     if given:
         known = names if judged is None or names is not None else judged["clip"].unique().tolist()
-        score = partial(score_outputs, given, clips=known, options=Options(scale=scale), escape=escape)
+        options = Options(scale=scale)
+        score = partial(score_outputs, given, clips=known, options=options, escape=escape, progress=progress)
         scored = score(scheme)
         if labels is None and judged is None and scheme != list(SIX_EMOTIONS):
             # The intended labels alone would spare the classifiers their mistakes, so theirs count as seen too.

@@ -1,4 +1,7 @@
-"""Frame scores in storage: one file for an upload, with a line of JSON and an array for each clip."""
+"""Frame scores in storage: one file for an upload, with a line of JSON and an array for each clip.
+
+A clip from a long table may lie in several pieces. Each piece's line says where the one before it begins.
+"""
 
 import json
 from typing import IO
@@ -10,7 +13,7 @@ from evaluation.vendors import Frames
 
 
 class FramePacker:
-    """A sink for `score_outputs`. `offsets` says where each classifier's clip begins in `file`."""
+    """A sink for `score_outputs`. `offsets` says where each classifier's clip has its last piece in `file`."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self.file = file
@@ -24,17 +27,22 @@ class FramePacker:
         rows["scores"] = frames.probabilities[order]
         sizes = np.bincount(frames.clips.codes, minlength=len(frames.clips.values))
         for clip, of_clip in zip(frames.clips.values, np.split(rows, sizes.cumsum()[:-1]), strict=True):
+            line = json.dumps([len(of_clip), frames.names, self.offsets.get((frames.classifier, clip))])
             self.offsets[frames.classifier, clip] = self.file.tell()
-            self.file.write(json.dumps([len(of_clip), frames.names]).encode() + b"\n" + of_clip.tobytes())
+            self.file.writelines([f"{line}\n".encode(), of_clip.tobytes()])
 
 
 def read_frames(name: str, offset: int) -> tuple[list[str], np.ndarray]:
     """The classifier's names for its labels, and a record for each frame in the order of its file."""
+    pieces = []
+    start: int | None = offset
     with default_storage.open(name) as file:
-        file.seek(offset)
-        size, names = json.loads(file.readline())
-        row_type = _row_type(len(names))
-        return names, np.frombuffer(file.read(size * row_type.itemsize), row_type)
+        while start is not None:
+            file.seek(start)
+            size, names, start = json.loads(file.readline())
+            row_type = _row_type(len(names))
+            pieces.append(np.frombuffer(file.read(size * row_type.itemsize), row_type))
+    return names, np.concatenate(pieces[::-1])
 
 
 def _row_type(labels: int) -> np.dtype:

@@ -6,6 +6,8 @@ from typing import Any
 
 import click
 
+from affectbench.cli._progress import outputs_progress
+
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
@@ -112,7 +114,8 @@ def command(layout: str, document: Path | None, title: str, simulated: bool, **o
     from affectbench.python_api import evaluate, html_report
     from foundation.tables import csv_chunks
 
-    report = evaluate(**options)
+    with outputs_progress() as progress:
+        report = evaluate(**options, progress=progress)
     if layout == "csv":
         figures = report.figures.drop(columns=["n", "note"])
         rows = figures.itertuples(index=False)

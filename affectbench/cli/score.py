@@ -3,6 +3,8 @@ from pathlib import Path
 
 import click
 
+from affectbench.cli._progress import outputs_progress
+
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=click.Path(exists=True, path_type=Path))
@@ -16,6 +18,11 @@ import click
 @click.option("--pooling", type=click.Choice(["odds", "mean", "peak", "vote"]), default="odds", show_default=True)
 @click.option("--column", "columns", multiple=True, metavar="ROLE=COLUMN", help="Which column is which: clip=Stimulus.")
 @click.option("--map", "renames", multiple=True, metavar="NAME=LABEL", help="What a name means: Freude=happiness.")
+@click.option(
+    "--preset",
+    type=click.Choice(["morphcast", "visage", "neurodata", "crowdemotion"]),
+    help="The vendor whose scores are in a table of your own making.",
+)
 def command(
     paths: tuple[Path, ...],
     scale: str | None,
@@ -24,6 +31,7 @@ def command(
     pooling: str,
     columns: tuple[str, ...],
     renames: tuple[str, ...],
+    preset: str | None,
 ) -> None:
     """Pool classifiers' outputs into one label a clip, and print CSV.
 
@@ -33,7 +41,9 @@ def command(
     from foundation.tables import csv_chunks
 
     scored_labels = [label.strip() for label in labels.split(",") if label.strip()] if labels else SIX_EMOTIONS
-    scored = score_outputs(paths, scored_labels, options=Options(classifier, scale, _pairs(columns), _pairs(renames)))
+    options = Options(classifier, scale, _pairs(columns), _pairs(renames), preset)
+    with outputs_progress() as progress:
+        scored = score_outputs(paths, scored_labels, options=options, progress=progress)
     for warning in scored.summary["warnings"]:
         click.echo(f"Warning: {warning}", err=True)
     outputs = scored.outputs[scored.outputs["pooling"].fillna(pooling) == pooling]

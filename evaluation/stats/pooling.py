@@ -46,6 +46,14 @@ def add_frames(totals: np.ndarray, probabilities: np.ndarray, clips: np.ndarray)
     totals[clip[firsts]] = present
 
 
+def add_totals(totals: np.ndarray, later: np.ndarray, *, labels_only: bool) -> None:
+    """Add the totals of a clip's later frames, shaped (pooling, label). With labels only, every pooling holds votes."""
+    peak = np.maximum(totals[_PEAK], later[_PEAK])
+    totals += later
+    if not labels_only:
+        totals[_PEAK] = peak
+
+
 def decide(totals: np.ndarray) -> Decision:
     """The answers for totals whose last axis is the label.
 

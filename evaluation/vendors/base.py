@@ -1,7 +1,7 @@
 """What every reader of classifier outputs is given, and what it gives back."""
 
 from collections.abc import Callable, Iterator, Mapping, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -51,6 +51,14 @@ class Frames(Reading):
     several_faces: np.ndarray
     time: np.ndarray | None  # seconds
     labels_only: bool = False  # each frame names a label, held as probability 1
+    moments: Text | np.ndarray | None = None  # what tells a clip's frames apart, where that is not `time`
+    continued: bool = False  # one of several parts of a long table, so its clips may have begun in an earlier part
+
+    def take(self, keep: np.ndarray) -> "Frames":
+        """The frames where the mask `keep` holds."""
+        columns = {name: own[keep] for name, own in vars(self).items() if isinstance(own, np.ndarray)}
+        texts = {name: own.take(keep) for name, own in vars(self).items() if isinstance(own, Text)}
+        return replace(self, **columns, **texts)  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evaluation.stats.pooling import POOLINGS, UNDETERMINED, add_frames, decide
+from evaluation.stats.pooling import POOLINGS, UNDETERMINED, add_frames, add_totals, decide
 from evaluation.vendors.base import Answers, Frames
 from evaluation.vendors.generic_columns import COUNTS
 from evaluation.vendors.labels import LabelMap
@@ -18,6 +18,7 @@ class Outputs:
     def __init__(self, label_map: LabelMap) -> None:
         self.label_map, self.labels = label_map, label_map.labels
         self._parts: dict[str, list[Any]] = defaultdict(list)
+        self._begun: dict[tuple[str, str], tuple[np.ndarray, np.ndarray]] = {}  # views of a clip's totals and counts
 
     def add_frames(self, frames: Frames, clips: list[str | None]) -> None:
         """`clips` gives the name for each of `frames.clips.values`; None leaves that clip out."""
@@ -30,7 +31,11 @@ class Outputs:
             add_frames(totals, self._scored(frames.names, frames.probabilities[block])[face], codes[block][face])
         if frames.labels_only:
             totals[:] = totals[:, [POOLINGS.index("vote")]]
-        counts = [np.bincount(some, minlength=count) for some in (codes, with_face, codes[frames.several_faces])]
+        tallies = [np.bincount(some, minlength=count) for some in (codes, with_face, codes[frames.several_faces])]
+        counts = np.array(tallies).T[:, None].repeat(len(POOLINGS), axis=1)
+        if frames.continued:
+            clips, totals, counts = self._without_begun(frames, clips, totals, counts)
+            count = len(clips)
         self._add(
             classifier=[frames.classifier] * (count * len(POOLINGS)),
             clip=[clip for clip in clips for _ in POOLINGS],
@@ -38,7 +43,7 @@ class Outputs:
             label=[None] * (count * len(POOLINGS)),
             confidence=np.zeros(count * len(POOLINGS)),
             totals=totals.reshape(-1, len(self.labels)),
-            counts=np.array(counts).T.repeat(len(POOLINGS), axis=0),
+            counts=counts.reshape(-1, len(COUNTS)),
         )
 
     def add_answers(self, answers: Answers, clips: list[str | None]) -> None:
@@ -84,6 +89,21 @@ class Outputs:
             }
         )
         return table[table["clip"].notna()].reset_index(drop=True)
+
+    def _without_begun(
+        self, frames: Frames, clips: list[str | None], totals: np.ndarray, counts: np.ndarray
+    ) -> tuple[list[str | None], np.ndarray, np.ndarray]:
+        """Add to the clips that an earlier part began, and return the others."""
+        new = {}
+        for code, clip in enumerate(clips):
+            if clip and (begun := self._begun.get((frames.classifier, clip))):
+                add_totals(begun[0], totals[code], labels_only=frames.labels_only)
+                begun[1][:] += counts[code]
+            elif clip:
+                new[clip] = code
+        totals, counts = totals[list(new.values())], counts[list(new.values())]
+        self._begun |= {(frames.classifier, clip): (totals[at], counts[at]) for at, clip in enumerate(new)}
+        return list(new), totals, counts
 
     def _add(self, **columns: Any) -> None:
         for name, values in columns.items():

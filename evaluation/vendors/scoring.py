@@ -3,15 +3,16 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from annotation.names import ClipIndex, clip_key, clip_stem
 from evaluation.vendors.base import Answers, Frames, Options, Upload
 from evaluation.vendors.labels import SIX_EMOTIONS, LabelMap
 from evaluation.vendors.outputs import Outputs
+from evaluation.vendors.parts import read_in_parts
 from evaluation.vendors.registry import HEADER_NAMES, recognise
 from evaluation.vendors.scales import SCALES
 from evaluation.vendors.summary import Understanding
@@ -44,14 +45,15 @@ def score_outputs(
     options: Options | None = None,
     *,
     escape: str | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Callable[[float, int], None] | None = None,
     sink: Callable[[Frames], None] | None = None,
 ) -> Scored:
     """Score files, folders, zips or DataFrames against the scored `labels`.
 
     Names are matched to `clips`; those that match none are left out and listed. With None, every clip is taken.
-    `progress(done, total)` is called after each file. `sink(frames)` gets each file's frames for one classifier,
-    matched clips only, in their known spelling; a later file may still be refused, so keep them only on success.
+    `progress(done, total)` counts files, and parts of a long one. `sink(frames)` gets each file's or part's frames for
+    one classifier: matched clips only, in their known spelling. A later file may be refused, so keep them only on
+    success.
     Raises InputError: `UnclearScaleError` asks for `options.scale`, `UnclearColumnsError` for `options.mapping`.
     """
     given = list(sources)
@@ -61,17 +63,21 @@ def score_outputs(
         raise InputError("There are no files to read. Check that the folder or zip is not empty.")
     run = _Run(labels, escape, clips, options or Options(), sink)
     errors: list[InputError] = []
-    for done, file in enumerate(files, 1):
+
+    def report(done: int, share: float) -> None:
+        if progress:
+            progress(done + share, len(files))
+
+    for done, file in enumerate(files):
         try:
-            run.read(file)
+            run.read(file, partial(report, done))
         except InputError as error:
             if type(error) is not InputError and not errors:
                 raise  # a question, whose answer may settle the other files too
             errors.append(error)
             if sum(error.total for error in errors) >= PROBLEMS_SHOWN:
                 break
-        if progress:
-            progress(done, len(files))
+        report(done, 1)
     if errors:
         raise InputError.of([p for error in errors for p in error.problems], sum(error.total for error in errors))
     return run.finish(len(files))
@@ -98,13 +104,14 @@ class _Run:
         self.outputs = Outputs(self.label_map)
         self.classifiers: dict[str, Understanding] = {}
 
-    def read(self, file: Source | pd.DataFrame) -> None:
+    def read(self, file: Source | pd.DataFrame, progress: Callable[[float], None]) -> None:
         upload = Upload(file, self.options, self.label_map, self.header_names, self.index)
         form = recognise(upload)
-        for found in form.read(upload):
+        begun: dict[tuple[str, str], str | None] = {}  # the clips of a long table's earlier parts
+        for found in read_in_parts(form, upload, progress):
             understood = self._classifier(found)
             reading = found if found.classifier == understood.name else replace(found, classifier=understood.name)
-            clips = self._match(reading, understood)
+            clips = self._match(reading, understood, begun if isinstance(reading, Frames) and reading.continued else {})
             understood.note(reading, form.name)
             if clips == [None] and reading.clips.values[0] == upload.clip_name:
                 self.named_after_file.setdefault(understood.name, reading.file)
@@ -144,13 +151,18 @@ class _Run:
             self.classifiers[key] = Understanding(reading.classifier, self.label_map)
         return self.classifiers[key]
 
-    def _match(self, reading: Frames | Answers, understood: Understanding) -> list[str | None]:
+    def _match(
+        self, reading: Frames | Answers, understood: Understanding, begun: dict[tuple[str, str], str | None]
+    ) -> list[str | None]:
         """The known spelling of each clip in the reading."""
         clips: list[str | None] = []
         problems: list[Problem] = []
         for code, name in enumerate(reading.clips.values):
+            if (understood.name, name) in begun:
+                clips.append(begun[understood.name, name])
+                continue
             try:
-                clip = self._spelling(name)
+                clip = begun[understood.name, name] = self._spelling(name)
                 if clip is None:
                     understood.unmatched[name] = None
                 elif clip in understood.matched:
@@ -177,9 +189,5 @@ class _Run:
 
 
 def _matched_frames(frames: Frames, clips: list[str | None]) -> Frames:
-    names = Text(frames.clips.codes, [clip or "" for clip in clips])
-    if all(clips):
-        return replace(frames, clips=names)
-    keep = np.array(list(map(bool, clips)))[names.codes]
-    arrays = {name: value[keep] for name, value in vars(frames).items() if isinstance(value, np.ndarray)}
-    return replace(frames, clips=names.take(keep), **arrays)
+    named = replace(frames, clips=Text(frames.clips.codes, [clip or "" for clip in clips]))
+    return named if all(clips) else named.take(named.clips.each(bool))

@@ -66,7 +66,7 @@ class Text:
     def is_empty(self) -> np.ndarray:
         return self.codes == (self.values.index("") if "" in self.values else -1)
 
-    def take(self, selection: np.ndarray) -> Self:
+    def take(self, selection: np.ndarray | slice) -> Self:
         """Some rows, with only the values that they use, in order of appearance."""
         codes, used = pd.factorize(self.codes[selection])
         return type(self)(codes, [self.values[code] for code in used.tolist()])

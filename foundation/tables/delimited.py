@@ -110,11 +110,15 @@ class _DelimitedTable(Table):
         self._open_text, self._separator, self._is_large = open_text, separator, is_large
         self.comma_is_decimal = separator == ";"
 
-    def _load(self, text: dict[str, int], numbers: dict[str, int], reader: NumberReader) -> Cells:
+    def cell_blocks(self, text: dict[str, int], numbers: dict[str, int], reader: NumberReader) -> Iterator[Cells]:
+        done = self.header_row
         if self._is_large and not text.keys() & numbers.keys():
             with suppress(ValueError):  # anything irregular: the csv module reads it, or says where it is wrong
-                return Cells.joined(list(self._regular_blocks(text, numbers, reader.missing)))
-        return super()._load(text, numbers, reader)
+                for cells in self._regular_blocks(text, numbers, reader.missing):
+                    done = int(cells.rows.max(initial=done))
+                    yield cells
+                return
+        yield from self._cells_below(done, text, numbers, reader)
 
     def _regular_blocks(self, text: dict[str, int], numbers: dict[str, int], missing: Set[str]) -> Iterator[Cells]:
         width = max([len(self.columns), *map(len, self._below)])

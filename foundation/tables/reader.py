@@ -21,12 +21,16 @@ def read_tables(source: Source | pd.DataFrame, known: Set[str] = frozenset()) ->
         return [FrameTable(source)]
     with source.open() as stream:
         start = stream.read(BLOCK_BYTES)
-        if len(start) == BLOCK_BYTES and stream.seek(0, os.SEEK_END) > MAX_TABLE_BYTES:
+        size = stream.seek(0, os.SEEK_END) if len(start) == BLOCK_BYTES else 0
+        if size > MAX_TABLE_BYTES:
             raise InputError(f"This is larger than {MAX_TABLE_BYTES // GB} GB. Split it.", file=source.name)
     if start.startswith(b"PK\x03\x04"):
         tables = list(read_workbook(source, known))
+    elif table := read_delimited(source, start, known):
+        table.estimated_rows = size and size * max(map(start.count, b"\r\n")) // BLOCK_BYTES
+        tables = [table]
     else:
-        tables = [table] if (table := read_delimited(source, start, known)) else []
+        tables = []
     if not tables:
         raise InputError("This file is empty. Check that it was saved completely.", file=source.name)
     return tables

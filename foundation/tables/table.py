@@ -27,6 +27,7 @@ class Table:
 
     comma_is_decimal = False
     sheet: str | None = None
+    estimated_rows = 0  # of a large text file
 
     def __init__(
         self, file: str, head: list[list[str]], header: Header, records: Callable[[], Iterable[list[str]]]
@@ -61,28 +62,31 @@ class Table:
         """As `load`, for callers with more checks to make: faults are added to `problems`, and read as missing."""
         position = {name: index for index, name in enumerate(self.columns)}
         reader = NumberReader(problems, missing, self.comma_is_decimal)
-        return self._load({name: position[name] for name in text}, {name: position[name] for name in numbers}, reader)
+        text_at, numbers_at = ({name: position[name] for name in names} for names in (text, numbers))
+        return Cells.joined(list(self.cell_blocks(text_at, numbers_at, reader)))
 
     def to_frame(self) -> pd.DataFrame:
         """Every column as text, NA where empty, indexed by row number."""
         cells = self.load(text=self.columns)
         return pd.DataFrame({name: text.to_array() for name, text in cells.text.items()}, index=cells.rows)
 
-    def _load(self, text: dict[str, int], numbers: dict[str, int], reader: NumberReader) -> Cells:
-        blocks = []
-        for rows, records in self._blocks(reader.problems):
+    def cell_blocks(self, text: dict[str, int], numbers: dict[str, int], reader: NumberReader) -> Iterator[Cells]:
+        """One or more blocks of rows. `text` and `numbers` give each column's position."""
+        return self._cells_below(self.header_row, text, numbers, reader)
+
+    def _cells_below(
+        self, row: int, text: dict[str, int], numbers: dict[str, int], reader: NumberReader
+    ) -> Iterator[Cells]:
+        for rows, records in self._blocks(row, reader.problems):
             columns: Sequence[Sequence[str]] = list(zip(*records, strict=True)) or [()] * len(self.columns)
             texts = {name: Text.of(columns[index]) for name, index in text.items()}
-            blocks.append(
-                Cells(rows, texts, {name: reader.read(columns[i], rows, name) for name, i in numbers.items()})
-            )
-        return Cells.joined(blocks)
+            yield Cells(rows, texts, {name: reader.read(columns[i], rows, name) for name, i in numbers.items()})
 
-    def _blocks(self, problems: Problems) -> Iterator[tuple[np.ndarray, list[list[str]]]]:
+    def _blocks(self, below: int, problems: Problems) -> Iterator[tuple[np.ndarray, list[list[str]]]]:
         """Rows of equal width, without empty ones and without the repeated headers of files joined end to end."""
         width = len(self.columns)
         size = CELLS_PER_BLOCK // width
-        numbered = islice(enumerate(self._records(), 1), self.header_row, None)
+        numbered = islice(enumerate(self._records(), 1), below, None)
         while True:
             batch = list(islice(numbered, size))
             kept = [(n, row) for n, row in batch if _is_filled(row) and row != self._header]
@@ -112,7 +116,7 @@ class FrameTable(Table):
         rows = [tuple(self._frame.columns), *self._frame.head(SAMPLE_ROWS).itertuples(index=False)]
         super().__init__("DataFrame", [list(map(as_text, row)) for row in rows], Header(0, 0), list)
 
-    def _load(self, text: dict[str, int], numbers: dict[str, int], reader: NumberReader) -> Cells:
+    def cell_blocks(self, text: dict[str, int], numbers: dict[str, int], reader: NumberReader) -> Iterator[Cells]:
         rows = np.arange(len(self._frame)) + 2
         cells = Cells(rows, {name: column_text(self._frame.iloc[:, index]) for name, index in text.items()}, {})
         for name, index in numbers.items():
@@ -121,7 +125,7 @@ class FrameTable(Table):
                 cells.numbers[name] = column.to_numpy(float, na_value=np.nan)
             else:
                 cells.numbers[name] = reader.read([as_text(value) for value in column], rows, name)
-        return cells.take(filled_rows(self._frame))
+        yield cells.take(filled_rows(self._frame))
 
 
 def column_text(column: pd.Series) -> Text:

@@ -86,7 +86,7 @@ def test_refusals_name_the_place(text, message):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_a_large_file_whose_only_accent_comes_last_takes_the_fast_parser(encoding):
     text = "Title\nclip;score\n" + "00123;0,25\n" * 60_000 + "\né;1\n"
-    with patch.object(Table, "_load", side_effect=AssertionError("the slow parser ran")):
+    with patch.object(Table, "_cells_below", side_effect=AssertionError("the slow parser ran")):
         rows = loaded(text.encode(encoding))
     assert (len(rows), rows[0], rows[-1]) == (60_001, (3, "00123", 0.25), (60_004, "é", 1))
 

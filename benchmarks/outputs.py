@@ -1,0 +1,118 @@
+"""Scoring classifiers' outputs, beside plain pandas on the same simulated files.
+
+Times are CPU seconds without start-up, the best of runs that take turns, and both sides must give the same answers.
+Memory is the peak of a fresh process that runs `affectbench score`, or the web app's upload and import job.
+"""
+
+import os
+import resource
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack, redirect_stdout
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+from zipfile import ZipFile
+
+import numpy as np
+import pandas as pd
+
+from affectbench.cli import main
+from benchmarks.output_files import FRAMES_A_CLIP, clip_names, pandas_files, pandas_table, write_files, write_table
+from benchmarks.scale import BYTES_IN_RSS_UNIT
+from benchmarks.servers import installation
+from evaluation.vendors import score_outputs
+
+CLASSIFIERS = 8
+
+
+def run(*, quick: bool, embedded: bool) -> dict[str, float]:
+    corpus_clips, table_clips, many_clips = (25, 800, 400) if quick else (937, 8_000, 80_000)
+    figures: dict[str, float] = {"corpus_files": CLASSIFIERS * corpus_clips}
+    with tempfile.TemporaryDirectory(prefix="affectbench-outputs-") as scratch:
+        folder = Path(scratch)
+        for name, facereader in (("corpus", False), ("facereader_corpus", True)):
+            corpus = write_files(folder / name, CLASSIFIERS, corpus_clips, facereader=facereader)
+            figures |= side_by_side(name, corpus, partial(pandas_files, facereader=facereader), runs=2)
+        figures["table_frames"] = table_clips * FRAMES_A_CLIP
+        figures |= side_by_side("table", write_table(folder / "simulated.csv", table_clips), pandas_table, runs=3)
+        return figures | memory(folder, many_clips, embedded)
+
+
+def side_by_side(name: str, path: Path, plain: Callable[[Path], dict], runs: int) -> dict[str, float]:
+    ours, theirs = [], []
+    for _ in range(runs):
+        started = time.process_time()
+        outputs = score_outputs([path]).outputs
+        between = time.process_time()
+        expected = plain(path)
+        ours.append(between - started)
+        theirs.append(time.process_time() - between)
+    found = outputs[outputs["pooling"] == "odds"].set_index(["classifier", "clip"]).loc[list(expected)]
+    labels, confidences = zip(*expected.values(), strict=True)
+    if tuple(found["label"]) != labels or not np.allclose(found["confidence"], confidences, rtol=1e-9):
+        raise RuntimeError(f"The answers for the {name} differ from those of pandas.")
+    return {
+        f"{name}_seconds": round(min(ours), 3),
+        f"{name}_pandas_seconds": round(min(theirs), 3),
+        f"{name}_time_over_pandas": round(min(ours) / min(theirs), 2),
+    }
+
+
+def memory(folder: Path, clips: int, embedded: bool) -> dict[str, float]:
+    figures: dict[str, float] = {"memory_frames": clips * FRAMES_A_CLIP}
+    inputs = {
+        "one_file": (write_table(folder / "long.csv", clips), clips),
+        "many_files": (write_files(folder / "many", CLASSIFIERS, clips // CLASSIFIERS), clips // CLASSIFIERS),
+    }
+    for name, (path, known) in inputs.items():
+        for way, work in (("command", partial(_command, path)), ("import", partial(_import, path, known, embedded))):
+            with ProcessPoolExecutor(1, get_context("spawn")) as process:
+                seconds, peak_mb = process.submit(_measured, work).result()
+            figures |= {f"{name}_{way}_seconds": round(seconds, 1), f"{name}_{way}_peak_mb": round(peak_mb)}
+    return figures
+
+
+def _measured(work: Callable[[], float]) -> tuple[float, float]:
+    started = work()
+    return time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * BYTES_IN_RSS_UNIT / 1e6
+
+
+def _command(path: Path) -> float:
+    """Returns the CPU time at which the work began, as `_import` does."""
+    started = time.process_time()
+    with Path(os.devnull).open("w") as nowhere, redirect_stdout(nowhere):
+        main(["score", str(path)], standalone_mode=False)
+    return started
+
+
+def _zipped(folder: Path) -> Path:
+    with ZipFile(archive := folder.with_suffix(".zip"), "w") as packed:
+        for path in folder.glob("*/*"):
+            packed.write(path, path.relative_to(folder))
+    return archive
+
+
+def _import(path: Path, clips: int, embedded: bool) -> float:
+    if path.is_dir():
+        path = _zipped(path)
+    with installation(embedded=embedded), ExitStack() as stack:
+        from django.core.files import File
+
+        from annotation.services.clips import clips_store
+        from annotation.services.studies import study_create
+        from evaluation.services.uploads import outputs_upload
+        from foundation.accounts.services import user_first
+        from foundation.jobs import run_pending
+
+        study = study_create(user_first(), name="Benchmark of outputs", simulated=True)
+        clips_store(study, pd.DataFrame({"clip": clip_names(clips)}))
+        started = time.process_time()
+        upload = outputs_upload(study, [(path.name, File(stack.enter_context(path.open("rb"))))])
+        run_pending()
+        upload.refresh_from_db()
+        if not upload.frames_file:
+            raise RuntimeError(f"The import stored no frames. {upload.problem}")
+    return started
