@@ -1,10 +1,20 @@
 """The formats that can be read, the most particular first."""
 
-from evaluation.vendors import generic
+from evaluation.vendors import affdex, facereader, fer, generic, hume_csv, imotions, libreface, pyfeat, unscored
 from evaluation.vendors.base import Format, Upload
 from foundation.errors import InputError
 
-FORMATS = (generic.FORMAT,)
+FORMATS = (
+    imotions.FORMAT,
+    affdex.FORMAT,
+    facereader.FORMAT,
+    pyfeat.FORMAT,
+    fer.FORMAT,
+    hume_csv.FORMAT,
+    libreface.FORMAT,
+    unscored.FORMAT,
+    generic.FORMAT,
+)
 HEADER_NAMES: frozenset[str] = frozenset().union(*(form.header_names for form in FORMATS))
 
 

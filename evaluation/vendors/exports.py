@@ -1,0 +1,168 @@
+"""What the readers of vendors' tables share."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from evaluation.vendors.base import Format, Frames, Upload
+from evaluation.vendors.faces import face_frames
+from evaluation.vendors.repeats import group_codes, refuse_repeats
+from foundation.errors import InputError
+from foundation.tables import MISSING, Cells, Problems, Table, Text, column_key, quoted
+
+ADDED_CLIP_COLUMNS = ("clip", "clipname", "clipid", "video", "videoname", "videoid", "file", "filename")
+
+
+@dataclass
+class Export:
+    """A vendor's table. Its owner may have added a column that names the clips or the classifiers."""
+
+    upload: Upload
+    table: Table
+    cells: Cells = field(init=False)
+
+    @cached_property
+    def _by_key(self) -> dict[str, str]:
+        return dict(zip(self.table.keys[::-1], self.table.columns[::-1], strict=True))
+
+    def column(self, *names: str) -> str | None:
+        """The first column under any of these names."""
+        return next(filter(None, (self._by_key.get(column_key(name)) for name in names)), None)
+
+    def has(self, *keys: str) -> bool:
+        return all(key in self._by_key for key in keys)
+
+    def score_columns(self, names: Iterable[str]) -> dict[str, str]:
+        """{name: column} for those of the vendor's `names` that are here and stand for an emotion or a label."""
+        is_emotion = self.upload.label_map.is_emotion
+        return {name: column for name in names if (column := self.column(name)) and is_emotion(name)}
+
+    def above(self, name: str) -> list[str]:
+        """The row above the header that opens with `name`."""
+        rows = (row for row in self.table.preamble if row and column_key(row[0]) == column_key(name))
+        return [cell.strip() for cell in next(rows, [])]
+
+    def setting(self, name: str) -> str:
+        return "".join(self.above(name)[1:2])
+
+    def chosen(self, role: str) -> str:
+        return (self.upload.options.mapping or {}).get(role) or ""
+
+    @cached_property
+    def clip_column(self) -> str | None:
+        return self.column(*filter(None, [self.chosen("clip")]), *ADDED_CLIP_COLUMNS)
+
+    @cached_property
+    def _classifier_column(self) -> str | None:
+        return self.column(*filter(None, [self.chosen("classifier")]), "classifier")
+
+    def refusal(self, message: str) -> InputError:
+        return InputError(message, file=self.table.file, row=self.table.header_row)
+
+    def load(self, text: Iterable[str | None], numbers: Iterable[str | None], missing: Iterable[str] = ()) -> None:
+        text = [*text, self.clip_column, self._classifier_column]
+        self.cells = self.table.load(filter(None, text), filter(None, numbers), MISSING.union(missing))
+        if not len(self.cells.rows):
+            raise self.refusal("There are no rows below the header.")
+
+    def numbers(self, column: str | None) -> np.ndarray:
+        """All NaN for a column that is not there."""
+        return self.cells.numbers[column] if column else np.full(len(self.cells.rows), np.nan)
+
+    def text(self, column: str | None, default: str = "") -> Text:
+        return self.cells.text[column] if column else Text.constant(default, len(self.cells.rows))
+
+    def clips(self, column: str | None = None, default: str = "") -> Text:
+        """From the owner's column, else the vendor's, else `default`, else the file's name."""
+        return self._names(self.clip_column or column, "clip", default or self.upload.clip_name)
+
+    def scores(self, columns: Mapping[str, str]) -> np.ndarray:
+        return np.array([self.cells.numbers[column] for column in columns.values()]).T
+
+    def frames(
+        self,
+        engine: str,
+        scale: str | None,
+        columns: Mapping[str, str],
+        scores: np.ndarray,
+        clips: Text,
+        *,
+        frame: np.ndarray | None = None,
+        identity: Text | np.ndarray | None = None,
+        size: np.ndarray | None = None,
+        time: np.ndarray | None = None,
+        crowded: np.ndarray | None = None,
+    ) -> Iterator[Frames]:
+        """Each classifier's frames, as `face_frames` makes them.
+
+        `identity` tells the faces of one frame apart. `crowded` marks rows whose face the vendor chose among several.
+        """
+        rows, file, options = self.cells.rows, self.table.file, self.upload.options
+        classifiers = self._names(self._classifier_column, "classifier", options.classifier or engine)
+        empty = np.isnan(scores)
+        if frame is not None and identity is not None and not (frame[1:] > frame[:-1]).all():
+            refuse_repeats(
+                group_codes([classifiers, clips, frame, identity]),
+                rows,
+                file,
+                lambda at: f"A face in one frame of the clip {quoted(clips[at])} is given twice",
+                among=~np.isnan(frame) & ~empty.all(axis=1),
+            )
+        if (unused := empty.all(axis=0)).any() and not unused.all():  # emotions that were switched off
+            columns = {name: column for (name, column), off in zip(columns.items(), unused, strict=True) if not off}
+            scores = scores[:, ~unused]
+        overruled = scale and options.scale not in (None, scale)
+        for code, classifier in enumerate(classifiers.values):
+            own = slice(None) if len(classifiers.values) == 1 else classifiers.codes == code
+            frames = face_frames(
+                classifier=classifier,
+                file=file,
+                rows=rows[own],
+                clips=clips if isinstance(own, slice) else clips.take(own),
+                names=list(columns),
+                columns=list(columns.values()),
+                scores=scores[own],
+                scale=scale,
+                frame=None if frame is None else frame[own],
+                size=None if size is None else size[own],
+                time=None if time is None or np.isnan(time).all() else time[own],
+                warnings=[f"The format fixes the scale as {scale}, so yours was not used."] if overruled else [],
+            )
+            yield frames if crowded is None else replace(frames, several_faces=crowded[own] & frames.face)
+
+    def _names(self, column: str | None, role: str, default: str) -> Text:
+        names = self.text(column, default)
+        if "" in names.values:
+            problems = Problems(self.table.file)
+            problems.add(self.cells.rows, names.is_empty(), column, f"The {role} is missing. Fill it in.")
+            problems.raise_any()
+        return names
+
+
+def table_format(
+    name: str, header_names: str, fits: Callable[[Export], bool], read: Callable[[Export], Iterator[Frames]]
+) -> Format:
+    """A format of which a workbook may hold many sheets. Sheets that do not fit are skipped."""
+
+    def exports(upload: Upload) -> Iterator[Export]:
+        return filter(fits, (Export(upload, table) for table in upload.tables))
+
+    return Format(
+        name,
+        frozenset(header_names.split()),
+        lambda upload: any(exports(upload)),
+        lambda upload: (frames for export in exports(upload) for frames in read(export)),
+    )
+
+
+def clock_seconds(clock: str) -> float:
+    """`hh:mm:ss.fff`, `mm:ss.f` or plain seconds. NaN for anything else."""
+    try:
+        parts = [float(part) for part in clock.replace(",", ".").split(":")]
+    except ValueError:
+        return math.nan
+    seconds = sum(part * unit for part, unit in zip(parts[::-1], (1, 60, 3600), strict=False))
+    return seconds if len(parts) <= 3 and math.isfinite(seconds) else math.nan

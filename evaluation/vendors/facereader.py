@@ -1,0 +1,26 @@
+"""Noldus FaceReader's logs, as text or as a workbook with a sheet for each analysis."""
+
+from collections.abc import Iterator
+
+from evaluation.vendors.base import Frames
+from evaluation.vendors.exports import Export, clock_seconds, table_format
+
+EMOTIONS = ("Neutral", "Happy", "Sad", "Angry", "Surprised", "Scared", "Disgusted", "Contempt")
+NO_FACE = ("FIND_FAILED", "FIT_FAILED")
+
+
+def fits(export: Export) -> bool:
+    return export.has("scared") and (export.has("videotime") or bool(export.above("Face Model")))
+
+
+def read(export: Export) -> Iterator[Frames]:
+    columns, time = export.score_columns(EMOTIONS), export.column("Video Time")
+    export.load([time], columns.values(), NO_FACE)
+    sheet = export.table.sheet if len(export.upload.tables) > 1 else None
+    clips = export.clips(default=export.setting("Filename") or sheet or "")
+    # A spreadsheet can turn a time into a fraction of a day, which must not pass for seconds.
+    seconds = export.text(time).each(lambda cell: clock_seconds(cell if ":" in cell else ""), float)
+    yield from export.frames("FaceReader", "probability", columns, export.scores(columns), clips, time=seconds)
+
+
+FORMAT = table_format("FaceReader", "videotime dominantexpression", fits, read)

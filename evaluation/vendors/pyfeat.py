@@ -1,0 +1,42 @@
+"""Py-Feat's detections, with the classic or the newest names for emotions."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from evaluation.vendors.base import Frames
+from evaluation.vendors.exports import Export, clock_seconds, table_format
+from evaluation.vendors.repeats import group_codes
+
+CLASSIC = ("anger", "disgust", "fear", "happiness", "sadness", "surprise", "neutral")
+NEWEST = ("Neutral", "Happy", "Sad", "Surprise", "Fear", "Disgust", "Anger")  # `_neutral`, further on, is no emotion
+
+
+def fits(export: Export) -> bool:
+    return export.has("facerectx", "facescore")
+
+
+def read(export: Export) -> Iterator[Frames]:
+    if not export.has("anger"):
+        raise export.refusal("This Py-Feat file has no emotion scores. Run the detector with an emotion model.")
+    columns = export.score_columns(NEWEST if export.has("happy") else CLASSIC)
+    clip, time, frame, detection = map(export.column, ("input", "approx_time", "frame", "FaceScore"))
+    box = [export.column(f"FaceRect{part}") for part in ("X", "Y", "Width", "Height")]
+    export.load([clip, time], [*columns.values(), frame, detection, *box])
+    left, top, width, height = map(export.numbers, box)
+    scores = export.scores(columns)
+    scores[export.numbers(detection) == 0] = np.nan
+    yield from export.frames(
+        "Py-Feat",
+        "probability",
+        columns,
+        scores,
+        export.clips(clip),
+        frame=export.numbers(frame),
+        identity=group_codes([left, top, width]),
+        size=width * height,
+        time=export.text(time).each(clock_seconds, float),
+    )
+
+
+FORMAT = table_format("Py-Feat", "facerectx facescore", fits, read)
