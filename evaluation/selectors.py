@@ -1,9 +1,9 @@
 """A study's runs, and their scores as the table that the statistics take."""
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
+import orjson
 import pandas as pd
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
@@ -36,7 +36,7 @@ def output_table(study: Study) -> pd.DataFrame:
 def _output_part(rows: Sequence[tuple[Any, ...]]) -> pd.DataFrame:
     part = pd.DataFrame.from_records(list(rows), columns=[*OUTPUT_TYPES, "shares"])
     # One document for the whole batch parses several times as fast as one for each row.
-    shares = pd.DataFrame(json.loads(f"[{','.join(part.pop('shares').tolist())}]"), dtype="float64")
+    shares = pd.DataFrame(orjson.loads(f"[{','.join(part.pop('shares').tolist())}]"), dtype="float64")
     for column in ("label", "pooling"):  # equal texts share one object
         part[column] = part[column].astype("category")
     return part.astype(OUTPUT_TYPES).join(shares.add_prefix("share:"))
