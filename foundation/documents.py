@@ -11,6 +11,8 @@ MAX_BYTES = 256 * 1024**2
 MAX_NESTING = 64
 START_BYTES = 4096
 _OPENING = re.compile(r"""\s*(\{\s*["'}]|\[\s*(["\[\]{]|null))""")  # a table's title may start with a bracket too
+_ODD_ESCAPE = re.compile(r"\\u(0000|[dD][89a-fA-F])")
+_NOT_TEXT = re.compile(r"\\u0000|[\ud800-\udfff]")  # JSON allows these; a database does not
 _BETWEEN = re.compile(r"[\s,\ufeff]*")
 
 
@@ -39,6 +41,8 @@ def read_json(source: Source) -> list[Any]:
         raise too_deep from error
     if _nests_too_deep(documents):
         raise too_deep
+    if _ODD_ESCAPE.search(text) and _NOT_TEXT.search(json.dumps(documents, ensure_ascii=False).replace("\\\\", "")):
+        raise InputError("The JSON holds a null character or half a character. Remove it.", file=source.name)
     return documents
 
 

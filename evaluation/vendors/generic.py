@@ -7,62 +7,39 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from annotation.tables.cleaning import FALSE
 from evaluation.vendors.base import Answers, Format, Frames, Upload
-from evaluation.vendors.generic_columns import (
-    COUNTS,
-    MOMENTS,
-    ROLES,
-    TEXT_ROLES,
-    find_layout,
-    possible_clip_columns,
-    refuse_clip_column,
-)
+from evaluation.vendors.generic_cells import NO_SCORE, load_cells, refuse_sentences, says_no_face
+from evaluation.vendors.generic_columns import COUNTS, MOMENTS, ROLES, TEXT_ROLES, find_layout
 from evaluation.vendors.generic_scores import confidences, read_scores
+from evaluation.vendors.labels import MAX_LABELS
 from evaluation.vendors.repeats import group_codes, one_face_a_frame, refuse_repeats
 from foundation.errors import InputError
-from foundation.tables import MISSING, Cells, Problems, Table, Text, column_names, quoted
-
-MAX_LABELS = 100
-NO_SCORE = MISSING | {"FIND_FAILED", "FIT_FAILED", "None"}
+from foundation.tables import Cells, Table, Text, column_names, quoted
 
 
 def read(upload: Upload) -> Iterator[Frames | Answers]:
     most = max(table.known for table in upload.tables)
     for table in upload.tables:
         if table.known >= min(most, 2):  # other sheets hold notes
-            yield from _read_table(upload, table)
+            yield from read_table(upload, table)
 
 
-FORMAT = Format("table", column_names(ROLES), lambda upload: True, read)
+FORMAT = Format("table", column_names(ROLES), lambda upload: True, read, reads_parts=True)
 
 
-def _read_table(upload: Upload, table: Table) -> Iterator[Frames | Answers]:
-    found, emotions = find_layout(upload, table)
-    text = [column for role, column in found.items() if role in TEXT_ROLES]
-    numbers = [*(column for column in found.values() if column not in text), *emotions]
-    unread = possible_clip_columns(upload, table, found, emotions)
-    cells = table.load([*text, *unread], numbers, NO_SCORE)
-    for column in unread:
-        refuse_clip_column(upload, table, found, column, cells.text.pop(column))
-    if "pooling" in found:  # our own outputs table has a row for each pooling
-        cells = cells.take(cells.text[found["pooling"]].each(lambda name: name == "odds" or name in MISSING))
-    if not len(cells.rows):
-        raise InputError("There are no rows below the header.", file=table.file, row=table.header_row)
-    problems = Problems(table.file)
-    for role in found.keys() & {"classifier", "clip"}:
-        problems.add(cells.rows, cells.text[found[role]].is_empty(), found[role], f"The {role} is missing. Fill it in.")
-    problems.raise_any()
-
+def read_table(upload: Upload, table: Table) -> Iterator[Frames | Answers]:
+    layout = find_layout(upload, table)
+    found, emotions = layout.found, layout.scores
+    cells, scale = load_cells(upload, table, layout)
     if "classifier" not in found:
         name = upload.classifier_name(names_clips="clip" in found)
-        yield _Rows(upload, table.file, name, found, emotions, cells).read()
+        yield _Rows(upload, table.file, name, found, emotions, scale, cells).read()
         return
     names = cells.text[found["classifier"]]
     first: dict[str, str] = {}
     names = names.map(lambda name: first.setdefault(name.casefold(), name))
     for code, name in enumerate(names.values):
-        yield _Rows(upload, table.file, name, found, emotions, cells.take(names.codes == code)).read()
+        yield _Rows(upload, table.file, name, found, emotions, scale, cells.take(names.codes == code)).read()
 
 
 @dataclass
@@ -73,7 +50,8 @@ class _Rows:
     file: str
     classifier: str
     found: dict[str, str]
-    emotions: list[str]
+    emotions: dict[str, str]  # {column: name}
+    scale: str | None  # as stated
     cells: Cells
     warnings: list[str] = field(default_factory=list)
 
@@ -87,19 +65,25 @@ class _Rows:
         self.moment = next((role for role in MOMENTS if role in self.found), None)
         if self.moment in ("time", "clock") and len(self.values["clip"].values) == len(self.rows) > 1:
             self.moment = None  # one row a clip: this is when the classifier ran
+        if not self.moment and self.emotions and {"clip", "face"} <= self.found.keys():
+            faces = group_codes([self.values["clip"], self.values["face"]])
+            if faces.max() + 1 == len(self.rows) > len(self.values["clip"].values):
+                self.moment, self.values["frame"] = "frame", np.zeros(len(self.rows))  # the faces of still images
 
     def read(self) -> Frames | Answers:
         if self.emotions:
             scores = np.empty((len(self.rows), len(self.emotions)), order="F")
             for at, column in enumerate(self.emotions):
                 scores[:, at] = self.cells.numbers.pop(column)  # one by one, so that nothing is held twice
-            return self._scored(self.emotions, scores, self.emotions)
+            return self._scored(list(self.emotions.values()), scores, list(self.emotions))
         labels = self.values["label"]
         labels = self.values["label"] = labels.map(lambda name: "" if self._is_missing(name) else name)
         if "confidence" in self.found:
             groups = group_codes([self.values[role] for role in ("clip", *MOMENTS, "face") if role in self.values])
             if len(np.unique(groups * len(labels.values) + labels.codes)) >= 1.5 * (groups.max() + 1):
                 return self._long(groups, labels)
+        if "frames_with_face" not in self.found:  # our own exports hold answers that were accepted before
+            refuse_sentences(labels, self.rows, self.found["label"], self.file, self.upload.label_map)
         if not self.moment:
             return self._answers(labels)
         self._check_label_count(labels)
@@ -137,10 +121,10 @@ class _Rows:
 
     def _scored(self, names: list[str], scores: np.ndarray, columns: list[str]) -> Frames | Answers:
         if "face_found" in self.values:
-            scores[self.values["face_found"].each(lambda flag: flag.lower() in FALSE)] = np.nan
-        read = read_scores(self.upload, self.file, self.rows, scores, names, columns)
+            scores[says_no_face(self.values["face_found"])] = np.nan
+        read = read_scores(self.scale, self.file, self.rows, scores, names, columns)
         self.warnings += read.warnings
-        if "label" in self.values:
+        if "label" in self.values and not self.moment:
             return self._answers(self.values["label"], read.names, read.probabilities, read.scale)
         if not self.moment and "clip" in self.found and np.mean(np.bincount(self.values["clip"].codes) == 1) >= 0.5:
             return self._answers(None, read.names, read.probabilities, read.scale)
@@ -158,7 +142,7 @@ class _Rows:
         confidence = None
         if labels is not None and "confidence" in self.found:
             column = self.found["confidence"]
-            confidence, scale = confidences(self.upload, self.file, self.rows, self.values["confidence"], column)
+            confidence, scale = confidences(self.scale, self.file, self.rows, self.values["confidence"], column)
         return Answers(
             classifier=self.classifier,
             file=self.file,
@@ -177,10 +161,11 @@ class _Rows:
         self, names: list[str], scores: np.ndarray, face: np.ndarray, scale: str | None, labels_only: bool = False
     ) -> Frames:
         if "face_found" in self.values:
-            face &= ~self.values["face_found"].each(lambda flag: flag.lower() in FALSE)
+            face &= ~says_no_face(self.values["face_found"])
         keep, several = one_face_a_frame(self.values, self.moment, face, self.rows, self.file, self.warnings)
         scores[~face] = np.nan
         time = self._seconds()
+        moments = self.values[self.moment] if self.moment else self.rows
         clips = self.values["clip"]
         return Frames(
             classifier=self.classifier,
@@ -195,6 +180,7 @@ class _Rows:
             several_faces=several[keep],
             time=None if time is None else time[keep],
             labels_only=labels_only,
+            moments=moments.take(keep) if isinstance(moments, Text) else moments[keep],
         )
 
     def _seconds(self) -> np.ndarray | None:

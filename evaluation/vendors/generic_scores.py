@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evaluation.vendors.base import Upload
-from evaluation.vendors.scales import ASK, SLACK, UnclearScaleError, adding_up, to_probabilities
+from evaluation.vendors.scales import SLACK, UnclearScaleError, adding_up, to_probabilities
 from foundation.tables import Problems
 
 
@@ -18,10 +17,10 @@ class Scores(NamedTuple):
 
 
 def read_scores(
-    upload: Upload, file: str, rows: np.ndarray, scores: np.ndarray, names: list[str], columns: list[str]
+    stated: str | None, file: str, rows: np.ndarray, scores: np.ndarray, names: list[str], columns: list[str]
 ) -> Scores:
     """`scores` is shaped (row, name) and is converted in place. `columns` says where each name's scores stand."""
-    scale = upload.options.scale
+    scale = stated
     warnings: list[str] = []
     empty = np.isnan(scores)
     face = ~empty.all(axis=1)
@@ -39,25 +38,27 @@ def read_scores(
 
     proof = adding_up(scores, face)
     if scale is None and proof is None:
-        raise UnclearScaleError(f"The scores add up to neither 1 nor 100. {ASK}", file=file)
+        raise UnclearScaleError.about(scores, "The scores add up to neither 1 nor 100.", file=file)
     scale = scale or (proof[0] if proof else "")
+    if proof and not proof[1].all() and not stated:
+        to_probabilities(scores.copy(), scale, rows, columns, file)  # a value outside the scale is the clearer fault
+        message = "The scores in this row do not add up as those in the others do. Correct them, if they are wrong."
+        raise UnclearScaleError.about(scores, message, file=file, row=int(rows[face][proof[1].argmin()]))
     probabilities = to_probabilities(scores, scale, rows, columns, file)
-    if proof and not proof[1].all():
-        if not upload.options.scale:
-            message = f"The scores in this row do not add up as those in the others do. Correct them. Or: {ASK}"
-            raise UnclearScaleError(message, file=file, row=int(rows[face][proof[1].argmin()]))
-    elif proof and proof[0] != scale:
+    proof = proof if proof and proof[1].all() else None
+    if proof and proof[0] != scale:
         warnings.append(f"Scores that add up as on the {proof[0]} scale were read as {scale}, as you chose.")
     elif proof:
         face &= probabilities.any(axis=1)  # scores that must add up are all zero only where there is no face
     return Scores(names, probabilities, face, scale, warnings)
 
 
-def confidences(upload: Upload, file: str, rows: np.ndarray, values: np.ndarray, column: str) -> tuple[np.ndarray, str]:
+def confidences(
+    scale: str | None, file: str, rows: np.ndarray, values: np.ndarray, column: str
+) -> tuple[np.ndarray, str]:
     """One confidence a clip. Between 0 and 1 it is taken as it is."""
-    scale = upload.options.scale
     outside = (values < -SLACK) | (values > 1 + SLACK)
     if scale is None and 2 * outside.sum() > np.count_nonzero(~np.isnan(values)):
-        raise UnclearScaleError(f"The confidences are not between 0 and 1. {ASK}", file=file, column=column)
+        raise UnclearScaleError.about(values, "The confidences are not between 0 and 1.", file=file, column=column)
     scale = scale or "probability"
     return to_probabilities(values[:, None].copy(), scale, rows, [column], file)[:, 0], scale

@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from foundation.errors import InputError
 from foundation.tables import column_key, listed, quoted
 
 SIX_EMOTIONS = ("anger", "disgust", "fear", "happiness", "sadness", "surprise")
+MAX_LABELS = 100
 _SYNONYMS = {
     "anger": "angry",
     "disgust": "disgusted",
     "fear": "scared fearful afraid",
     "happiness": "happy joy joyful",
     "sadness": "sad sorrow",
-    "surprise": "surprised",
+    "surprise": "surprised surprisepositive surprisenegative",
     "neutral": "calm",
     "contempt": "contemptuous",
     "confusion": "confused",
@@ -46,15 +48,20 @@ class LabelMap:
             self._chosen[column_key(name)] = self._spelled[column_key(label)] if label else None
         self.keys = frozenset({*EMOTION_OF, *self._spelled, *self._chosen})
         self._key_of: dict[str, str | None] = {}
+        self.label = cache(self._label)  # asked again for each column of each file
 
     def is_emotion(self, name: str) -> bool:
         """Whether a column of this name holds a label's scores, scored in this study or not."""
         return self._key(name) is not None
 
+    def spelled(self, name: str) -> str | None:
+        """The label of this name, whatever the user has chosen the name to mean."""
+        return self._exact.get(name.casefold()) or self._spelled.get(column_key(name))
+
     def is_chosen(self, name: str) -> bool:
         return self._key(name) in self._chosen
 
-    def label(self, name: str) -> str | None:
+    def _label(self, name: str) -> str | None:
         """The scored label or the escape label that `name` means."""
         key = self._key(name)
         if name.casefold() in self._exact and key not in self._chosen:

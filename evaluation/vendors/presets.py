@@ -1,15 +1,27 @@
 """What is known of vendors that have no known file layout. The column mapper takes it from there."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+
+from foundation.errors import InputError
+from foundation.tables import column_key, listed
+
+_NUMBERED = re.compile(r"(?:emotion|metric|prob|score|e|p)[a-z]*?(\d)|(\d)")
 
 
 @dataclass(frozen=True)
 class Preset:
     title: str
     note: str  # shown to whoever chooses it
-    names: Mapping[str, str] = field(default_factory=dict)  # {the vendor's name or number: the emotion}
+    names: Mapping[str, str] = field(default_factory=dict)  # {the vendor's number: the emotion}
     scale: str | None = None  # None: not known, so proved by the rows or asked for
+    not_scores: frozenset[str] = frozenset()  # `column_key`s of series that stand among the emotions
+
+    def name(self, given: str) -> str:
+        """The emotion that `3` or `emotion_3` stands for. Other names stay."""
+        match = _NUMBERED.fullmatch(column_key(given)) if self.names else None
+        return self.names.get(match[1] or match[2], given) if match else given
 
 
 def _numbered(emotions: str) -> dict[str, str]:
@@ -45,5 +57,12 @@ PRESETS = {
             "7": "fear",
             "8": "sadness",
         },
+        not_scores=frozenset({"1", "time", "timestamp"}),
     ),
 }
+
+
+def preset_of(key: str | None) -> Preset:
+    if key and key not in PRESETS:
+        raise InputError(f"The preset must be one of {listed(list(PRESETS))}.")
+    return PRESETS[key] if key else Preset("None", "")

@@ -13,7 +13,25 @@ ASK = "State the scale: probability (0 to 1), percent (0 to 100) or log10-odds (
 
 
 class UnclearScaleError(InputError):
-    """The scores do not show their scale. Answer with `scale`, one of SCALES."""
+    """The scores do not show their scale. Answer with `scale`, one of SCALES.
+
+    `proposal` is the scale that their range points to. Between 0 and 1 there is none: a resting face scores that low
+    in percent too.
+    """
+
+    lowest: float
+    highest: float
+    proposal: str | None
+
+    @classmethod
+    def about(
+        cls, scores: np.ndarray, message: str, *, file: str, row: int | None = None, column: str | None = None
+    ) -> "UnclearScaleError":
+        lowest, highest = float(np.nanmin(scores)), float(np.nanmax(scores))
+        error = cls(f"{message} They run from {lowest:g} to {highest:g}. {ASK}", file=file, row=row, column=column)
+        error.lowest, error.highest = lowest, highest
+        error.proposal = "log10-odds" if lowest < -SLACK else "percent" if 1 + SLACK < highest <= 100 else None
+        return error
 
 
 @np.errstate(over="ignore", invalid="ignore")

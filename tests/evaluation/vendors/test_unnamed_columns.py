@@ -18,6 +18,10 @@ def score(text, clips=None, name="s1.csv"):
         ("Film,happy,fear\ns1,.9,.1\ns2,.2,.8\n", ["s1", "s2"]),
         ("Film,frame,happy,fear\n" + "".join(f"s{1 + i // 9}.MP4,{i},.9,.1\n" for i in range(12)), None),
         ("Film,frame,happy,fear\ns1,0,.9,.1\ns2,0,.2,.8\n", ["s1", "s2"]),
+        ("Film,happy,fear\n101,.9,.1\n102,.2,.8\n", None),
+        ("happy,fear,Film\n.9,.1,7\n.9,.1,7\n.2,.8,8\n", ["7", "8"]),
+        ("Film,frame,happy,fear\n1,0,.9,.1\n1,1,.9,.1\n2,2,.2,.8\n", None),
+        ("Film,label,score\n1,happy,.9\n1,fear,.1\n2,happy,.2\n2,fear,.8\n", None),
     ],
 )
 def test_several_clips_are_not_pooled_as_one(text, clips):
@@ -27,7 +31,7 @@ def test_several_clips_are_not_pooled_as_one(text, clips):
 
 def test_a_file_named_after_no_known_clip_is_refused_with_the_cause():
     with pytest.raises(InputError, match=r"all\.csv: No column was recognised as naming the clips"):
-        score("Film,happy,fear\n1,.9,.1\n2,.2,.8\n", ["1", "2"], "all.csv")
+        score("Film,happy,fear\n1.5,.9,.1\n2.5,.2,.8\n", ["1.5", "2.5"], "all.csv")
 
 
 @pytest.mark.parametrize("clips", [None, ["s1", "s2"]])
@@ -36,6 +40,8 @@ def test_a_file_named_after_no_known_clip_is_refused_with_the_cause():
     [
         "phase,frame,happy,fear\nonset,0,.9,.1\napex,1,.8,.2\n",
         "origin,happy,fear\ns1.mp4,.9,.1\ns1.mp4,.8,.2\n",
+        ",happy,fear\n0,.9,.1\n1,.8,.2\n",
+        "n,time,happy,fear\n0,0,.9,.1\n1,.04,.8,.2\n",
         "at,happy,fear\n00:00:00.04,.9,.1\n00:00:00.08,.8,.2\n",
     ],
 )
