@@ -23,10 +23,13 @@ def clip_names(count: int) -> list[str]:
 
 
 def write_files(folder: Path, classifiers: int, clips: int, *, facereader: bool = False) -> Path:
-    """A folder for each classifier, with a file for each clip."""
+    """A folder for each classifier, with a file for each clip. FaceReader is one classifier, so there each folder
+    has clips of its own.
+    """
     for classifier in range(classifiers):
         (own := folder / f"simulated-{classifier}").mkdir(parents=True)
-        for number, clip in enumerate(clip_names(clips), classifier):
+        for number, name in enumerate(clip_names(clips), classifier):
+            clip = f"{classifier}-{name}" if facereader else name
             top, suffix = (FACEREADER_TOP.format(clip), "txt") if facereader else (HEADER, "csv")
             (own / f"{clip}.{suffix}").write_text("\n".join([top, *_lines(number % DISTINCT_CLIPS, facereader), ""]))
     return folder
@@ -49,7 +52,8 @@ def pandas_files(folder: Path, *, facereader: bool = False) -> dict[tuple[str, s
         else:
             scores = pd.read_csv(path)[EMOTIONS]
         totals = (scores / (1 - scores)).sum()
-        answers[path.parent.name, path.stem] = EMOTIONS[totals.argmax()], totals.max() / totals.sum()
+        classifier = "FaceReader" if facereader else path.parent.name
+        answers[classifier, path.stem] = EMOTIONS[totals.argmax()], totals.max() / totals.sum()
     return answers
 
 

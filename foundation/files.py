@@ -18,6 +18,7 @@ from typing import IO, Any, Self
 from foundation.errors import InputError
 
 GB = 1024**3
+SMALL_BYTES = 64 * 1024
 LITTER = {"__macosx", "thumbs.db", "desktop.ini"}
 ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError, NotImplementedError)
 
@@ -34,12 +35,17 @@ class Source:
 
     @classmethod
     def from_path(cls, path: str | os.PathLike[str], name: str | None = None) -> Self:
-        file = Path(path)
-        return cls(name or file.name, partial(_open_path, file))
+        return cls(name or Path(path).name, partial(_open_path, path))
 
     @classmethod
     def from_bytes(cls, name: str, data: bytes) -> Self:
         return cls(name, partial(io.BytesIO, data))
+
+    def held_if_small(self) -> Self:
+        """For readers that open a file several times."""
+        with self.open() as stream:
+            data = stream.read(SMALL_BYTES)
+        return self.from_bytes(self.name, data) if len(data) < SMALL_BYTES else self
 
 
 @dataclass(frozen=True)
@@ -67,9 +73,9 @@ def expand(items: Iterable[Source | str | os.PathLike[str]], limits: Limits | No
             yield from walk.visit(source, depth=0)
 
 
-def _open_path(path: Path) -> IO[bytes]:
+def _open_path(path: str | os.PathLike[str]) -> IO[bytes]:
     try:
-        return path.open("rb")
+        return open(path, "rb")  # noqa: PTH123 (making a Path takes as long as opening the file)
     except OSError as error:
         raise InputError(f"This cannot be opened: {error.strerror}.", file=str(path)) from error
 
@@ -88,7 +94,7 @@ def _on_disk(path: Path) -> Iterator[Source]:
         prefix = Path(top, Path(folder).relative_to(path)).as_posix()
         for name in sorted(names):
             if not _is_litter(name):
-                yield Source.from_path(Path(folder, name), f"{prefix}/{name}")
+                yield Source.from_path(f"{folder}/{name}", f"{prefix}/{name}")
 
 
 @dataclass

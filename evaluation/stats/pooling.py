@@ -33,17 +33,21 @@ def add_frames(totals: np.ndarray, probabilities: np.ndarray, clips: np.ndarray)
     """
     if not len(clips):
         return
-    order = clips.argsort(kind="stable")
-    clip, p = clips[order], probabilities[order]
-    firsts = np.concatenate(([0], (clip[1:] != clip[:-1]).nonzero()[0] + 1))
+    p = probabilities.T
+    firsts = np.zeros(1, int)
+    if len(totals) > 1:
+        order = clips.argsort(kind="stable")
+        clips, p = clips[order], p.take(order, axis=1)
+        firsts = np.flatnonzero(np.diff(clips, prepend=-1))
     capped = np.minimum(p, PROBABILITY_CAP)
-    highest = (p == p.max(axis=1, keepdims=True)) & (p > 0)
-    votes = highest / np.maximum(highest.sum(axis=1, keepdims=True), 1)
-    present = totals[clip[firsts]]
-    for pooling, evidence in (("odds", capped / (1 - capped)), ("mean", p), ("vote", votes)):
-        present[:, POOLINGS.index(pooling)] += np.add.reduceat(evidence, firsts)
-    present[:, _PEAK] = np.maximum(present[:, _PEAK], np.maximum.reduceat(p, firsts))
-    totals[clip[firsts]] = present
+    highest = (p == p.max(axis=0)) & (p > 0)
+    shared = np.maximum(highest.sum(axis=0), 1)
+    evidence = {"odds": capped / (1 - capped), "mean": p, "peak": p, "vote": highest / shared}
+    present = totals[clips[firsts]]
+    for at, pooling in enumerate(POOLINGS):
+        gather = np.maximum if at == _PEAK else np.add
+        gather(present[:, at], gather.reduceat(evidence[pooling], firsts, axis=1).T, out=present[:, at])
+    totals[clips[firsts]] = present
 
 
 def add_totals(totals: np.ndarray, later: np.ndarray, *, labels_only: bool) -> None:

@@ -33,4 +33,4 @@ def read(export: Export) -> Iterator[Frames]:
     )
 
 
-FORMAT = table_format("Affdex SDK", "interoculardistance", fits, read)
+FORMAT = table_format("Affdex SDK", "interoculardistance", fits, read, reads_parts=True)

@@ -116,4 +116,5 @@ class Format:
     header_names: frozenset[str]  # `column_key`s that tell its header from the rows above
     recognises: Callable[[Upload], bool]  # by content, never by the file's name
     read: Callable[[Upload], Iterator[Frames | Answers]]
+    reads_parts: bool = False  # what a row says depends only on its neighbours, so a long table can be read in parts
     is_json: bool = False  # it is shown only JSON files, and other formats only tables

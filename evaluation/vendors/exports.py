@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -143,7 +143,12 @@ class Export:
 
 
 def table_format(
-    name: str, header_names: str, fits: Callable[[Export], bool], read: Callable[[Export], Iterator[Frames]]
+    name: str,
+    header_names: str,
+    fits: Callable[[Export], bool],
+    read: Callable[[Export], Iterator[Frames]],
+    *,
+    reads_parts: bool = False,
 ) -> Format:
     """A format of which a workbook may hold many sheets. Sheets that do not fit are skipped."""
 
@@ -155,14 +160,17 @@ def table_format(
         frozenset(header_names.split()),
         lambda upload: any(exports(upload)),
         lambda upload: (frames for export in exports(upload) for frames in read(export)),
+        reads_parts=reads_parts,
     )
 
 
+@lru_cache(maxsize=8192)  # the files of one corpus share their times
 def clock_seconds(clock: str) -> float:
     """`hh:mm:ss.fff`, `mm:ss.f` or plain seconds. NaN for anything else."""
+    seconds = 0.0
     try:
-        parts = [float(part) for part in clock.replace(",", ".").split(":")]
+        for part in (parts := clock.replace(",", ".").split(":")):
+            seconds = 60 * seconds + float(part)
     except ValueError:
         return math.nan
-    seconds = sum(part * unit for part, unit in zip(parts[::-1], (1, 60, 3600), strict=False))
     return seconds if len(parts) <= 3 and math.isfinite(seconds) else math.nan

@@ -23,4 +23,4 @@ def read(export: Export) -> Iterator[Frames]:
     yield from export.frames("FaceReader", "probability", columns, export.scores(columns), clips, time=seconds)
 
 
-FORMAT = table_format("FaceReader", "videotime dominantexpression", fits, read)
+FORMAT = table_format("FaceReader", "videotime dominantexpression", fits, read, reads_parts=True)

@@ -58,6 +58,7 @@ def face_frames(
         several_faces=several[keep],
         time=None if time is None else time[keep],
         labels_only=scale is None,
+        moments=None if frame is None else frame[keep],
     )
 
 

@@ -39,4 +39,4 @@ def read(export: Export) -> Iterator[Frames]:
     )
 
 
-FORMAT = table_format("Hume CSV", "facex0 surprisepositive surprisenegative", fits, read)
+FORMAT = table_format("Hume CSV", "facex0 surprisepositive surprisenegative", fits, read, reads_parts=True)

@@ -28,7 +28,8 @@ class Outputs:
         for start in range(0, len(codes), FRAMES_PER_BLOCK):
             block = slice(start, start + FRAMES_PER_BLOCK)
             face = frames.face[block]
-            add_frames(totals, self._scored(frames.names, frames.probabilities[block])[face], codes[block][face])
+            scored = self._scored(frames.names, frames.probabilities[block])
+            add_frames(totals, scored.T.compress(face, axis=1).T, codes[block][face])
         if frames.labels_only:
             totals[:] = totals[:, [POOLINGS.index("vote")]]
         tallies = [np.bincount(some, minlength=count) for some in (codes, with_face, codes[frames.several_faces])]

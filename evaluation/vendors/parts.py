@@ -1,4 +1,4 @@
-"""Reads a table of millions of frames part by part, with any format's own reader.
+"""Reads a table of millions of frames part by part, with its format's own reader.
 
 The parts overlap, so that the reader sees the rows of one frame together, and each frame is kept by one part. They wait
 on disk until it is certain that they say what the whole would. Otherwise the table is read whole.
@@ -27,7 +27,7 @@ MARGIN_ROWS = 1_000
 
 def read_in_parts(form: Format, upload: Upload, progress: Callable[[float], None]) -> Iterator[Frames | Answers]:
     """What `form.read` gives, except that a clip may go on in later Frames, which are marked `continued`."""
-    table = None if form.is_json else upload.tables[0]
+    table = upload.tables[0] if form.reads_parts else None
     if table is None or table.estimated_rows * len(table.columns) <= CELLS_READ_WHOLE:
         yield from form.read(upload)
         return

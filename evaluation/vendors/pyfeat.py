@@ -39,4 +39,4 @@ def read(export: Export) -> Iterator[Frames]:
     )
 
 
-FORMAT = table_format("Py-Feat", "facerectx facescore", fits, read)
+FORMAT = table_format("Py-Feat", "facerectx facescore", fits, read, reads_parts=True)

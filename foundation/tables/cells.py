@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -28,12 +29,16 @@ class Text:
     @classmethod
     def of(cls, cells: Sequence[str]) -> Self:
         """Cells as a file holds them."""
-        code_of = {cell: code for code, cell in enumerate(dict.fromkeys(cells))}
+        distinct = dict.fromkeys(cells)
+        if len(distinct) == len(cells):
+            return cls.tidied(np.arange(len(cells), dtype=np.int32), distinct)
+        code_of = {cell: code for code, cell in enumerate(distinct)}
         return cls.tidied(np.fromiter(map(code_of.__getitem__, cells), np.int32, len(cells)), code_of)
 
     @classmethod
     def tidied(cls, codes: np.ndarray, cells: Iterable[str]) -> Self:
-        return cls._merged(codes, [unguard(cell.strip()) for cell in cells])
+        values = list(map(str.strip, cells))
+        return cls._merged(codes, list(map(unguard, values)) if "'" in "".join(values) else values)
 
     @classmethod
     def constant(cls, value: str, length: int) -> Self:
@@ -111,11 +116,28 @@ class NumberReader:
     missing: frozenset[str]
     comma_is_decimal: bool  # else 1,234 is taken for a decimal only where other cells of its column prove it
 
-    def read(self, cells: Sequence[str], rows: np.ndarray, column: str) -> np.ndarray:
+    def cells(
+        self, rows: np.ndarray, columns: Sequence[Sequence[str]], text: dict[str, int], numbers: dict[str, int]
+    ) -> Cells:
+        """`text` and `numbers` give positions in `columns`."""
+        texts = {name: Text.of(columns[at]) for name, at in text.items()}
+        plain = self._plain(list(chain.from_iterable(columns[at] for at in numbers.values())))
+        if plain is None:
+            return Cells(rows, texts, {name: self.read(columns[at], rows, name) for name, at in numbers.items()})
+        return Cells(rows, texts, dict(zip(numbers, plain.reshape(len(numbers), len(rows)), strict=True)))
+
+    def _plain(self, cells: Sequence[str]) -> np.ndarray | None:
+        """None unless each cell is missing or a number with a decimal point."""
+        spelled = list(map(dict.fromkeys(self.missing, "nan").get, cells, cells))
         with suppress(ValueError):
-            numbers = np.array(["nan" if cell in self.missing else cell for cell in cells], dtype=float)
-            if not np.isinf(numbers).any() and "_" not in "".join(cells):
+            numbers = np.fromiter(map(float, spelled), float, len(cells))
+            if not np.isinf(numbers).any() and "_" not in "".join(spelled):
                 return numbers
+        return None
+
+    def read(self, cells: Sequence[str], rows: np.ndarray, column: str) -> np.ndarray:
+        if (numbers := self._plain(cells)) is not None:
+            return numbers
         text = Text.of(cells)
         numbers = text.each(self._number, float)
         advice = "is not a number. Correct it or empty the cell."

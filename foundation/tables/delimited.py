@@ -1,4 +1,4 @@
-"""CSV and TSV. The csv module is the reference; large regular files take pandas' faster parser."""
+"""CSV and TSV. The csv module is the reference; regular files take faster ways that give the same cells."""
 
 import csv
 import io
@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator, Iterator, Set
 from contextlib import closing, suppress
 from functools import partial
 from itertools import islice
-from typing import IO, Any
+from typing import IO, Any, cast
 
 import charset_normalizer
 import numpy as np
@@ -16,13 +16,23 @@ import pandas as pd
 from foundation.errors import InputError
 from foundation.files import Source
 from foundation.tables.cells import Cells, NumberReader
-from foundation.tables.header import ROWS_SEARCHED, Header, count_known, find_header
-from foundation.tables.table import CELLS_PER_BLOCK, FENCE, Table, column_text, filled_rows
+from foundation.tables.header import ROWS_SEARCHED, Header
+from foundation.tables.layout import find_layout
+from foundation.tables.table import (
+    CELLS_PER_BLOCK,
+    FENCE,
+    MAX_CELL_CHARACTERS,
+    MAX_COLUMNS,
+    TOO_LONG,
+    TOO_WIDE,
+    Table,
+    column_text,
+    filled_rows,
+)
 
 BLOCK_BYTES = 256 * 1024
 MAX_LINE_CHARACTERS = 4_000_000
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of trust: nearly any bytes are valid Windows-1252
-SEPARATORS = ",;\t"
 _DECIMAL_COMMA = re.compile(r"-?0,\d+")
 NOT_A_TABLE = "This is not a table that can be read. Save it as CSV (UTF-8) or as an Excel workbook (.xlsx)."
 
@@ -33,10 +43,13 @@ def read_delimited(source: Source, start: bytes, known: Set[str]) -> Table | Non
     if not is_large:
         source = Source.from_bytes(source.name, start)
     open_text = partial(_open_text, source, _encoding(source))
-    with closing(_lines(open_text, source.name)) as stream:
-        lines = list(islice(stream, ROWS_SEARCHED))
-    layout = _find_layout(lines, known)
-    return layout and _DelimitedTable(source.name, open_text, *layout, is_large=is_large)
+    if is_large:
+        with closing(_lines(open_text, source.name)) as stream:
+            lines = list(islice(stream, ROWS_SEARCHED))
+    else:
+        lines = _short_lines(open_text, source.name)
+    layout = find_layout(lines[:ROWS_SEARCHED], known)
+    return layout and _DelimitedTable(source.name, open_text, *layout, all_lines=None if is_large else lines)
 
 
 def _encoding(source: Source) -> str:
@@ -70,29 +83,13 @@ def _lines(open_text: Callable[[], IO[str]], file: str) -> Generator[str, None, 
             raise InputError("This file mixes text encodings. Save it again as CSV (UTF-8).", file=file) from error
 
 
-def _split(lines: list[str], separator: str) -> list[list[str]]:
-    rows: list[list[str]] = []
-    with suppress(csv.Error):  # reported with its row once the table is loaded
-        rows.extend(csv.reader(lines, delimiter=separator, skipinitialspace=True))
-    return rows
-
-
-def _find_layout(lines: list[str], known: Set[str]) -> tuple[str, list[list[str]], Header] | None:
-    if not lines:
-        return None
-    likeliest = max(SEPARATORS, key=lines[0].count)
-    head = _split(lines[:8], likeliest)
-    if len(head) > 1 and len(head[0]) == len(head[1]) and (count := count_known(head[0], known)) > 2:
-        return likeliest, head, Header(count, 0)
-
-    layouts = []
-    for separator in SEPARATORS:
-        head = _split(lines, separator)
-        if header := find_header(head, known):
-            width = len(head[header.position])
-            regular = sum(len(row) == width for row in head[header.position :])
-            layouts.append(((header.known, width > 1, regular, width), (separator, head, header)))
-    return max(layouts, key=lambda layout: layout[0])[1] if layouts else None
+def _short_lines(open_text: Callable[[], IO[str]], file: str) -> list[str]:
+    """`_lines` of a small file, without its checks on each line where none of them applies."""
+    with open_text() as stream, suppress(UnicodeError):
+        text = stream.read().removeprefix("\ufeff")
+        if "\0" not in text and "\ufeff" not in text:
+            return io.StringIO(text, newline="").readlines()
+    return list(_lines(open_text, file))
 
 
 class _DelimitedTable(Table):
@@ -104,21 +101,44 @@ class _DelimitedTable(Table):
         head: list[list[str]],
         header: Header,
         *,
-        is_large: bool,
+        all_lines: list[str] | None,  # of a small file
     ) -> None:
         super().__init__(file, head, header, partial(_records, open_text, separator, file))
-        self._open_text, self._separator, self._is_large = open_text, separator, is_large
+        self._open_text, self._separator, self._all_lines = open_text, separator, all_lines
         self.comma_is_decimal = separator == ";"
 
     def cell_blocks(self, text: dict[str, int], numbers: dict[str, int], reader: NumberReader) -> Iterator[Cells]:
         done = self.header_row
-        if self._is_large and not text.keys() & numbers.keys():
+        if self._all_lines is not None:
+            if columns := self._plain_columns(self._all_lines[done:]):
+                yield reader.cells(np.arange(len(columns[0])) + done + 1, columns, text, numbers)
+                return
+        elif not text.keys() & numbers.keys():
             with suppress(ValueError):  # anything irregular: the csv module reads it, or says where it is wrong
                 for cells in self._regular_blocks(text, numbers, reader.missing):
                     done = int(cells.rows.max(initial=done))
                     yield cells
                 return
         yield from self._cells_below(done, text, numbers, reader)
+
+    def _plain_columns(self, lines: list[str]) -> list[list[str]] | None:
+        """The cells of lines that need only splitting: no quotes, no row too long, and none to be skipped."""
+        separator, width = self._separator, len(self.columns)
+        lines = [line.rstrip("\r\n") for line in lines]
+        while lines and not lines[-1]:
+            lines.pop()
+        counts = [line.count(separator) for line in lines]
+        if not lines or max(counts) >= width or width * len(lines) > CELLS_PER_BLOCK:
+            return None
+        if min(counts) < width - 1:
+            lines = [line + separator * (width - 1 - count) for line, count in zip(lines, counts, strict=True)]
+        body = separator.join(lines)
+        if '"' in body or max(map(len, lines)) > MAX_CELL_CHARACTERS:
+            return None
+        cells = body.split(separator)
+        if not {"", FENCE, self._header[0].strip()}.isdisjoint(map(str.strip, cells[::width])):
+            return None
+        return [cells[at::width] for at in range(width)]
 
     def _regular_blocks(self, text: dict[str, int], numbers: dict[str, int], missing: Set[str]) -> Iterator[Cells]:
         width = max([len(self.columns), *map(len, self._below)])
@@ -128,7 +148,7 @@ class _DelimitedTable(Table):
             for _ in islice(csv.reader(stream, delimiter=self._separator, skipinitialspace=True), self.header_row):
                 pass
             chunks = pd.read_csv(
-                stream,
+                cast(IO[str], _ShortLines(stream)),
                 sep=self._separator,
                 decimal="," if commas and self._separator != "," else ".",
                 names=range(width),
@@ -164,14 +184,34 @@ class _DelimitedTable(Table):
                 values = list(map(str, chunk[index].unique().tolist()))
                 if self._header[index] in values or FENCE in values or "\n" in "".join(values):
                     raise ValueError("a repeated header, a fence, or what may be a stray quote")
+                if max(map(len, values)) > MAX_CELL_CHARACTERS:
+                    raise ValueError("an overlong cell")
+
+
+class _ShortLines(io.TextIOBase):
+    """Stops pandas from gathering a line of any length in memory."""
+
+    def __init__(self, stream: IO[str]) -> None:
+        self._stream, self._unbroken = stream, 0
+
+    def read(self, size: int | None = -1) -> str:
+        text = self._stream.read(size or -1)
+        self._unbroken = 0 if "\n" in text or "\r" in text else self._unbroken + len(text)
+        if self._unbroken > MAX_LINE_CHARACTERS:
+            raise ValueError("an overlong line")
+        return text
 
 
 def _records(open_text: Callable[[], IO[str]], separator: str, file: str) -> Iterator[list[str]]:
     row = 1
     try:
         for record in csv.reader(_lines(open_text, file), delimiter=separator, skipinitialspace=True, strict=True):
+            if len(record) > MAX_COLUMNS:
+                raise InputError(TOO_WIDE, file=file, row=row)
             yield record
             row += 1
     except csv.Error as error:
         message = 'A quotation mark is not closed, or text follows it. Remove it, or write it as "" inside quotes.'
+        if "field limit" in str(error):
+            message = f"{TOO_LONG} Or a quotation mark is not closed: remove it."
         raise InputError(message, file=file, row=row) from error

@@ -1,7 +1,9 @@
 """A table whose header is known and whose columns are read on demand."""
 
+import csv
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -14,6 +16,9 @@ from foundation.tables.problems import Problems
 from foundation.tables.writer import as_text, unguard
 
 MAX_COLUMNS = 16_384
+TOO_WIDE = f"There are more than {MAX_COLUMNS:,} columns. Keep only those needed."
+MAX_CELL_CHARACTERS = csv.field_size_limit()
+TOO_LONG = f"A cell has more than {MAX_CELL_CHARACTERS:,} characters. Shorten it."
 SAMPLE_ROWS = 5
 MAX_CELLS = 500_000_000
 CELLS_PER_BLOCK = 500_000
@@ -36,12 +41,12 @@ class Table:
         self.preamble = head[: header.position]
         self._header, self._below, self._records = head[header.position], head[self.header_row :], records
         if len(self._header) > MAX_COLUMNS:
-            raise InputError(f"There are more than {MAX_COLUMNS:,} columns. Keep only those needed.", file=file)
+            raise InputError(TOO_WIDE, file=file)
         names = [unguard(cell.strip()) for cell in self._header]
         self.keys = [column_key(name) for name in names]
         self.columns = _distinct(names)
 
-    @property
+    @cached_property
     def sample(self) -> list[list[str]]:
         return [row[: len(self.columns)] for row in islice(filter(reach, self._below), SAMPLE_ROWS)]
 
@@ -79,8 +84,7 @@ class Table:
     ) -> Iterator[Cells]:
         for rows, records in self._blocks(row, reader.problems):
             columns: Sequence[Sequence[str]] = list(zip(*records, strict=True)) or [()] * len(self.columns)
-            texts = {name: Text.of(columns[index]) for name, index in text.items()}
-            yield Cells(rows, texts, {name: reader.read(columns[i], rows, name) for name, i in numbers.items()})
+            yield reader.cells(rows, columns, text, numbers)
 
     def _blocks(self, below: int, problems: Problems) -> Iterator[tuple[np.ndarray, list[list[str]]]]:
         """Rows of equal width, without empty ones and without the repeated headers of files joined end to end."""
@@ -150,6 +154,8 @@ def _is_filled(row: list[str]) -> bool:
 
 
 def _distinct(names: list[str]) -> list[str]:
+    if all(names) and len(set(names)) == len(names):
+        return names
     distinct: dict[str, None] = {}
     seen: Counter[str] = Counter()
     for number, typed in enumerate(names, 1):

@@ -16,7 +16,13 @@ from foundation.tables.table import Table
 from foundation.tables.writer import as_text
 
 MAX_UNPACKED_BYTES = 500 * 1024**2
+MAX_INFLATION, INFLATION_FLOOR = 100, 16 * 1024**2  # unpacked over packed size, past this many bytes
 MAX_CELLS = 30_000_000
+MAX_TEXT_BYTES = 1024**3
+_SHARED_TEXT = re.compile(rb"<(?:\w+:)?si\b")
+_POINTER = re.compile(rb"""\bt\s*=\s*["']s["'][^<]{0,200}<(?:\w+:)?v>\s*(\d+)""")
+_UNPLACED_ROW = re.compile(rb"<(?:\w+:)?row\b(?![^<>]*\sr\s*=)")
+_UNPLACED_CELL = re.compile(rb"<(?:\w+:)?c\b(?![^<>]*\sr\s*=)")
 TOO_LARGE = "This workbook is too large. Delete stray cells far from the table, or save it as CSV."
 
 
@@ -40,7 +46,7 @@ def _read_sheets(source: Source) -> dict[str, list[list]]:
     with source.open() as stream:
         data = stream.read(MAX_UNPACKED_BYTES)
     try:
-        if len(data) == MAX_UNPACKED_BYTES or _is_too_large(zipfile.ZipFile(io.BytesIO(data))):
+        if len(data) == MAX_UNPACKED_BYTES or _is_too_large(zipfile.ZipFile(io.BytesIO(data)), len(data)):
             raise InputError(TOO_LARGE, file=source.name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         return {
@@ -53,19 +59,38 @@ def _read_sheets(source: Source) -> dict[str, list[list]]:
         raise InputError(NOT_A_TABLE, file=source.name) from error
 
 
-def _is_too_large(archive: zipfile.ZipFile) -> bool:
-    """A sheet is held as a full rectangle, so one cell in its far corner would take hundreds of gigabytes."""
+def _is_too_large(archive: zipfile.ZipFile, packed: int) -> bool:
+    """A sheet is held as a full rectangle, so one cell in its far corner would take hundreds of gigabytes.
+    So would a long shared text, which is copied into each cell that points to it.
+    """
     archive.getinfo("xl/workbook.xml")  # other kinds of workbook cannot be measured this way
-    if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
+    unpacked = sum(entry.file_size for entry in archive.infolist())
+    if unpacked > min(MAX_UNPACKED_BYTES, max(INFLATION_FLOOR, MAX_INFLATION * packed)):
         return True
-    cells = 0
+    sheets, lengths = [], []
     for entry in archive.infolist():
         xml = archive.read(entry)
         if b"sheetData" in xml:
-            height = max(map(int, re.findall(rb"""r=["'][A-Za-z]*(\d+)["']""", xml)), default=0)
-            columns = set(re.findall(rb"""r=["']([A-Za-z]+)\d""", xml))
-            cells += height * max(map(_column_number, columns), default=0)
-    return cells > MAX_CELLS
+            sheets.append(xml)
+        if entry.filename.lower().endswith("sharedstrings.xml"):
+            lengths = list(map(len, _SHARED_TEXT.split(xml)[1:]))
+    cells = sum(map(_rectangle, sheets))
+    if cells > MAX_CELLS:
+        return True
+    if cells * max(lengths, default=0) <= MAX_TEXT_BYTES:
+        return False
+    pointers = (int(match[1]) for xml in sheets for match in _POINTER.finditer(xml))
+    return sum(lengths[at] for at in pointers if at < len(lengths)) > MAX_TEXT_BYTES
+
+
+def _rectangle(xml: bytes) -> int:
+    """At most this many cells. A row or cell that does not say where it stands follows the one before."""
+    height = max(map(int, re.findall(rb"""r\s*=\s*["'][A-Za-z]*(\d+)["']""", xml)), default=0)
+    width = max(map(_column_number, set(re.findall(rb"""r\s*=\s*["']([A-Za-z]+)\d""", xml))), default=0)
+    unplaced_rows = len(_UNPLACED_ROW.findall(xml))
+    if _UNPLACED_CELL.search(xml):
+        width += max(len(_UNPLACED_CELL.findall(row)) for row in re.split(rb"</(?:\w+:)?row\s*>", xml))
+    return (height + unplaced_rows) * width
 
 
 def _column_number(letters: bytes) -> int:

@@ -110,8 +110,10 @@ def test_the_fast_parser_agrees_with_the_reference(rows, separator, line_end):
         except InputError as error:
             return str(error)
 
-    reference = outcome()
-    with patch.object(_DelimitedTable, "_is_large", property(lambda _: True, lambda *_: None), create=True):
+    with patch.object(_DelimitedTable, "cell_blocks", Table.cell_blocks):
+        reference = outcome()
+    assert outcome() == reference
+    with patch.object(_DelimitedTable, "_all_lines", property(lambda _: None, lambda *_: None), create=True):
         assert outcome() == reference
 
 
