@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from evaluation import stats
-from evaluation.files import Input, as_source, read_inputs
+from evaluation.files import Input, Reading, as_source, read_inputs
 from evaluation.stats import Report
 from evaluation.word_files import read_words
 from foundation.errors import InputError
@@ -31,6 +31,11 @@ def evaluate(
     rounds: str | Sequence[str] = (),
     words: Input | None = None,
     other_answers: str = "mapped",
+    columns: Mapping[str, str | None] | None = None,
+    spellings: Mapping[str, str | None] | None = None,
+    wide: Sequence[str] | bool | None = None,
+    ratings: Sequence[str] | str = (),
+    repeats: Literal["first", "last"] | None = None,
     progress: Callable[[float, int], None] | None = None,
 ) -> Report:
     """Every figure that the tables allow. Each table is a path or a DataFrame, which is left unchanged.
@@ -52,6 +57,12 @@ def evaluate(
     rounds: the rounds to keep. Classifiers too are then scored only on the clips that were judged in them.
     words: `word` and `label`, to map the `other_text` of escape answers. By default the shipped, model-written list.
     other_answers: `mapped`, or `raw` to leave every escape answer as it is.
+    columns: the judgements' columns by role, such as `{"coder": "Pt.id"}`. For the other tables, write the role as
+        `clips.emotion` or `coders.coder`.
+    spellings: what the tables' words mean, such as `{"1": "anger"}`. None stands for no answer.
+    wide: for judgements with a column for each coder, those columns, or True for all that have no other role.
+    ratings: rating scales to read beside `confidence` and `genuineness`.
+    repeats: `first` or `last`, the row to keep where one is repeated. By default repeats are refused.
     progress: called with how many files of `outputs` have been read, and how many there are.
 
     Bad input raises `InputError`, with the file, row and column. The readers' warnings come first in `report.notes`.
@@ -67,7 +78,19 @@ def evaluate(
     settings = stats.Settings((), method=method, seed=seed, reference=reference, quorum=quorum, pooling=pooling)
     chosen: dict[str, Any] = {"where": where or {}, "rounds": rounds, "other_answers": other_answers}
     settings = replace(settings, **chosen)
-    read = read_inputs(clips, judgements, coders, outputs, labels=labels, escape=escape, scale=scale, progress=progress)
+    spellings = {str(word): label for word, label in (spellings or {}).items()}
+    reading = Reading(columns or {}, spellings, wide, [ratings] if isinstance(ratings, str) else ratings, repeats)
+    read = read_inputs(
+        clips,
+        judgements,
+        coders,
+        outputs,
+        labels=labels,
+        escape=escape,
+        scale=scale,
+        reading=reading,
+        progress=progress,
+    )
     word_table = None if words is None else read_words(as_source(words), read.labels)
     report = stats.evaluate(
         stats.Inputs(read.clips, read.judgements, read.coders, read.outputs, word_table),

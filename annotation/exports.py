@@ -91,7 +91,7 @@ def frame_rows(frame: pd.DataFrame) -> Rows:
 EXPORTS: dict[str, Callable[[Study], Rows]] = {
     "judgements": judgement_rows,
     "clips": lambda study: frame_rows(clip_table(study)),
-    "coders": lambda study: frame_rows(coder_table(study)),
+    "coders": lambda study: frame_rows(coder_table(study, with_excluded=True)),
 }
 
 

@@ -37,9 +37,9 @@ def clip_table(study: Study) -> pd.DataFrame:
     return table.astype(dict.fromkeys(VIDEO_COLUMNS, float))
 
 
-def coder_table(study: Study) -> pd.DataFrame:
-    """The coders who are not excluded."""
-    return _with_json_columns(study.coders.filter(excluded_at=None).order_by("name"), ["coder"], "attributes")
+def coder_table(study: Study, *, with_excluded: bool = False) -> pd.DataFrame:
+    coders = study.coders.all() if with_excluded else study.coders.filter(excluded_at=None)
+    return _with_json_columns(coders.order_by("name"), ["coder"], "attributes")
 
 
 def judgement_table(study: Study) -> pd.DataFrame:

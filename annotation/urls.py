@@ -2,7 +2,7 @@ from django.urls import include, path
 
 from annotation.exports import EXPORTS
 from annotation.models import Upload
-from annotation.views import activity, clips, judgements, studies
+from annotation.views import activity, clips, judgements, mapper, studies
 
 study_pages = [
     path("", studies.study_overview, name="study"),
@@ -11,6 +11,7 @@ study_pages = [
     path("activity/", activity.activity, name="study-activity"),
     path("jobs/dismiss/", activity.job_action, name="jobs-dismiss"),
     path("jobs/<int:job_id>/", activity.job_action, name="job-action"),
+    path("jobs/<int:job_id>/columns/", mapper.table_mapper, name="table-mapper"),
     path("clips/", clips.clip_list, name="clips"),
     path("clips/upload/", clips.clip_upload, name="clip-upload"),
     path("clips/<int:clip_id>/", clips.clip_detail, name="clip"),

@@ -1,17 +1,19 @@
 """Reads an evaluation's inputs from files or DataFrames, where no study supplies a label scheme."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 import pandas as pd
 
-from annotation.tables import read_clips, read_coders, read_judgements
-from annotation.tables.cleaning import text_key
-from annotation.tables.judgements import ANY_SCALES
+from annotation.tables import read_clips, read_coders, read_judgements, split_clips
+from annotation.tables.cleaning import Repeats, text_key
+from annotation.tables.wide import Wide
 from evaluation.vendors import SIX_EMOTIONS, Options, Scored, score_outputs
 from evaluation.vendors.labels import LabelMap, emotion_of
+from evaluation.vendors.summary import with_lacking_labels
 from foundation.files import Source
 from foundation.tables import listed, quoted
 
@@ -32,6 +34,28 @@ class Inputs:
     warnings: list[str]
 
 
+@dataclass(frozen=True)
+class Reading:
+    """How to read the clip, judgement and coder tables, where their headers and words do not say."""
+
+    columns: Mapping[str, str | None] = field(default_factory=dict)
+    spellings: Mapping[str, str | None] | None = None
+    wide: Wide = None
+    ratings: Sequence[str] = ()
+    repeats: Repeats = None
+
+    def mapping(self, table: str) -> dict[str, str | None]:
+        """A role is the judgement table's, unless `clips.` or `coders.` stands before it."""
+        chosen = {}
+        for name, column in self.columns.items():
+            prefix, _, role = name.partition(".")
+            if prefix not in ("clips", "coders", "judgements") or not role:
+                prefix, role = "judgements", name
+            if prefix == table:
+                chosen[role] = column
+        return chosen
+
+
 def read_inputs(
     clips: Input | None = None,
     judgements: Input | None = None,
@@ -40,6 +64,7 @@ def read_inputs(
     labels: Sequence[str] | None = None,
     escape: str | None = "other",
     scale: str | None = None,
+    reading: Reading | None = None,
     progress: Callable[[float, int], None] | None = None,
 ) -> Inputs:
     """Read and match the tables. `outputs` may also hold folders and zips, with scores on `scale`.
@@ -51,14 +76,14 @@ def read_inputs(
     escape_key = text_key(escape or "")
     scheme = None if labels is None else [label for label in map(str.strip, labels) if text_key(label) != escape_key]
     allowed = None if scheme is None else [*scheme, *filter(None, [escape])]
-    clip_table = None if clips is None else read_clips(as_source(clips), labels=allowed)
+    clip_table, judged, coder_table = _read_tables(clips, judgements, coders, allowed, reading or Reading())
     names = None if clip_table is None else clip_table["clip"].tolist()
-    judged = None if judgements is None else read_judgements(as_source(judgements), labels=allowed, clips=names)
-    coder_table = None if coders is None else read_coders(as_source(coders))
-    tables = [table for table in (clip_table, judged, coder_table) if table is not None]
-    warnings = [warning for table in tables for warning in table.attrs.pop("warnings")]
-    for table in tables:
-        warnings += [f"Judgements left out ({why}): {count:,}." for why, count in table.attrs.pop("left_out").items()]
+    scales = [] if judged is None else judged.attrs.pop("scales")
+    warnings: list[str] = []
+    for rows, table in (("Clips", clip_table), ("Judgements", judged), ("Coders", coder_table)):
+        if table is not None:
+            warnings += table.attrs.pop("warnings")
+            warnings += [f"{rows} left out ({why}): {count:,}." for why, count in table.attrs.pop("left_out").items()]
 
     if scheme is None:
         scheme = _infer_labels(_seen(clip_table, "emotion"), _seen(judged, "label"), escape_key)
@@ -81,10 +106,36 @@ def read_inputs(
             more = [label for label in _unscored_emotions(scored, scheme) if label != emotion_of(escape_key)]
             scheme = [*scheme, *more]
             scored = score(scheme) if more else scored
-        output_table = scored.outputs
+        output_table = with_lacking_labels(scored.outputs, scored.summary["classifiers"])
         warnings += scored.summary["warnings"]
-    scales = [name for name in ANY_SCALES if judged is not None and name in judged]
     return Inputs(clip_table, judged, coder_table, output_table, scheme, escape, scales, warnings)
+
+
+def _read_tables(
+    clips: Input | None, judgements: Input | None, coders: Input | None, labels: list[str] | None, reading: Reading
+) -> tuple[pd.DataFrame | None, pd.DataFrame | None, pd.DataFrame | None]:
+    """Without a clip table, the judgements' own columns about their clips make one."""
+    clip_table = judged = coder_table = None
+    shared: dict[str, Any] = {"labels": labels, "spellings": reading.spellings, "repeats": reading.repeats}
+    if clips is not None:
+        clip_table = read_clips(as_source(clips), mapping=reading.mapping("clips"), **shared)
+    if judgements is not None:
+        judged = read_judgements(
+            as_source(judgements),
+            mapping=reading.mapping("judgements"),
+            wide=reading.wide,
+            ratings=reading.ratings,
+            clips=None if clip_table is None else clip_table["clip"].tolist(),
+            clip_columns=clip_table is None,
+            **shared,
+        )
+        implied, judged = split_clips(judged.reset_index(drop=True))
+        if len(implied.columns) > 1:
+            clip_table = implied
+            clip_table.attrs = {"warnings": [], "left_out": {}}
+    if coders is not None:
+        coder_table = read_coders(as_source(coders), mapping=reading.mapping("coders"), repeats=reading.repeats)
+    return clip_table, judged, coder_table
 
 
 def as_source(given: Input) -> Source | pd.DataFrame:

@@ -30,10 +30,35 @@ def _filters(context: click.Context, option: click.Parameter, given: tuple[str, 
     return filters
 
 
+def _meanings(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str | None]:
+    """Nothing after the sign means "none"."""
+    if wrong := [text for text in given if "=" not in text]:
+        raise click.BadParameter(f"Write “{wrong[0]}” as {option.metavar}.")
+    return {name.strip(): value.strip() or None for name, _, value in (text.partition("=") for text in given)}
+
+
 @click.command(context_settings={"show_default": True})
 @click.option("--clips", type=FILE, help="Columns: clip, and optionally emotion, condition and subject.")
 @click.option("--judgements", type=FILE, help="Columns: clip, coder, label, and optionally ratings such as confidence.")
 @click.option("--coders", type=FILE, help="Columns: coder, then attributes.")
+@click.option(
+    "--column",
+    "columns",
+    metavar="ROLE=COLUMN",
+    multiple=True,
+    callback=_meanings,
+    help="Which column of the judgements is what: coder=Pt.id. For the other tables: clips.emotion=truth.",
+)
+@click.option(
+    "--map", "spellings", metavar="WORD=LABEL", multiple=True, callback=_meanings, help="What a word means: 1=anger."
+)
+@click.option("--wide", is_flag=True, default=None, help="Every judgement column without another role is a coder's.")
+@click.option("--rating", "ratings", metavar="NAME", multiple=True, help="A further rating scale. May be repeated.")
+@click.option(
+    "--repeats",
+    type=click.Choice(["first", "last"], case_sensitive=False),
+    help="The row to keep where a coder judges a clip twice. Without it, that is refused.",
+)
 @click.option(
     "--outputs",
     type=click.Path(exists=True, path_type=Path),

@@ -13,23 +13,42 @@ from rest_framework.response import Response
 
 from annotation.access import StudyAPIView, acting_user
 from annotation.exports import TIMING_COLUMNS, export_download
-from annotation.models import Judgement, Upload
+from annotation.models import Judgement, Role, Upload
 from annotation.selectors import ANSWER_COLUMNS
 from annotation.services.judgements import import_delete
-from annotation.services.uploads import clip_files_upload, jobs_dismiss, upload_create
+from annotation.services.uploads import clip_files_upload, jobs_dismiss, upload_create, upload_resume, waiting_tables
 from foundation.api import AnyAccept, JobSerializer, validated
 from foundation.jobs import job_retry
 from foundation.models import Job
 from foundation.uploads import named_files
 
 
-class UploadSerializer(serializers.Serializer[Any]):
-    files = serializers.ListField(child=serializers.FileField(allow_empty_file=True))
+class ReadingSerializer(serializers.Serializer[Any]):
     mapping = serializers.JSONField(required=False, help_text='A table\'s columns by role: {"coder": "Pt.id"}.')
+    spellings = serializers.JSONField(required=False, help_text='What words mean: {"1": "anger", "skip": null}.')
+    wide = serializers.JSONField(required=False, help_text="The coders' columns, or true for all without a role.")
     repeats = serializers.ChoiceField(["first", "last"], required=False, help_text="Which of repeated rows to keep.")
+    new_clips = serializers.BooleanField(required=False, help_text="Add the judged clips that the study lacks.")
 
     def validate_mapping(self, mapping: Any) -> Any:
         return serializers.DictField(child=serializers.CharField(allow_null=True)).run_validation(mapping)
+
+    validate_spellings = validate_mapping
+
+    def validate_wide(self, wide: Any) -> Any:
+        columns = serializers.ListField(child=serializers.CharField())
+        return wide if isinstance(wide, bool) else columns.run_validation(wide)
+
+
+class UploadSerializer(ReadingSerializer):
+    files = serializers.ListField(child=serializers.FileField(allow_empty_file=True))
+    ask = serializers.BooleanField(required=False, help_text="Import no table before its columns are confirmed.")
+
+
+class QuestionSerializer(ReadingSerializer):
+    columns = serializers.ListField(child=serializers.CharField())
+    sample = serializers.ListField(child=serializers.ListField(child=serializers.CharField()))
+    words = serializers.JSONField(help_text="The distinct cells of each column that could hold labels.")
 
 
 class Uploads(StudyAPIView):
@@ -41,6 +60,7 @@ class Uploads(StudyAPIView):
     @extend_schema(request=UploadSerializer, responses={202: JobSerializer(many=True)})
     def post(self, request: Request, study_id: int, kind: Upload.Kind) -> Response:
         options = {name: value for name, value in validated(UploadSerializer, request.data).items() if name != "files"}
+        options["by"] = acting_user(request)
         if kind == Upload.Kind.CLIPS:
             jobs = clip_files_upload(self.study, named_files(request), **options)
         else:
@@ -73,6 +93,26 @@ class JobRetry(Jobs):
     def post(self, request: Request, **path: int) -> Response:
         job_retry(self.get_object())
         return Response(JobSerializer(self.get_object()).data)
+
+
+class JobColumns(Jobs):
+    """A refused table waits here, so that it need not be sent again."""
+
+    read_role = Role.EDITOR
+
+    def waiting(self) -> Upload:
+        return get_object_or_404(waiting_tables(self.study), job=self.get_object())
+
+    @extend_schema(responses=QuestionSerializer)
+    def get(self, request: Request, **path: int) -> Response:
+        """The table's columns and first rows, with a proposal."""
+        return Response(QuestionSerializer(self.waiting().question).data)
+
+    @extend_schema(request=ReadingSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, **path: int) -> Response:
+        """Import it with these choices, and remember them for tables with the same columns."""
+        upload_resume(self.waiting(), by=acting_user(request), **validated(ReadingSerializer, request.data))
+        return Response(JobSerializer(self.get_object()).data, status=202)
 
 
 class JudgementSerializer(serializers.ModelSerializer[Judgement]):

@@ -16,6 +16,7 @@ study_endpoints = [
     path("jobs/", data.JobList.as_view()),
     path("jobs/<int:job_id>/", data.JobDetail.as_view()),
     path("jobs/<int:job_id>/retry/", data.JobRetry.as_view()),
+    path("jobs/<int:job_id>/columns/", data.JobColumns.as_view()),
     *(path(f"{kind}/upload/", data.Uploads.as_view(), {"kind": kind}) for kind in TABLE_KINDS),
     *(path(f"{table}.csv", data.Export.as_view(), {"table": table}) for table in EXPORTS),
 ]

@@ -10,9 +10,10 @@ from annotation.names import clip_key
 from annotation.protocol import Protocol
 from annotation.selectors import CLIP_COLUMNS, VIDEO_COLUMNS
 from annotation.services.studies import study_touch
-from foundation.bulk import insert_frame, update_frame
+from foundation.bulk import insert_frame, read_frame, update_frame
 from foundation.errors import InputError
 from foundation.storage import discard
+from foundation.tables import listed
 
 # Our own download adds these, and they are not the clip table's to set.
 DERIVED_COLUMNS = (*VIDEO_COLUMNS, "simulated")
@@ -35,6 +36,24 @@ def clips_store(study: Study, table: pd.DataFrame) -> int:
     insert_frame(Clip, rows[is_new].assign(name=names, key=names.map(clip_key)), study_id=study.pk)
     update_frame(Clip, rows[~is_new])
     return len(names)
+
+
+def clips_complete(study: Study, table: pd.DataFrame) -> list[str]:
+    """Add the table's new clips and fill the gaps of the others. Returns a warning for each column that disagrees."""
+    columns = list(table.columns[1:])
+    stored = read_frame(study.clips.values_list("name", *columns), ["clip", *columns]).set_index("clip")
+    is_changed = ~table["clip"].isin(stored.index)
+    completed, warnings = table.copy(), []
+    for column in columns:
+        old = table["clip"].map(stored[column]).fillna("")
+        new = table[column].fillna("")
+        if differing := table["clip"][(old != "") & (new != "") & (old != new)].tolist():
+            warnings.append(f"The study's own {column} was kept for {listed(differing, 5)}, where the file differs.")
+        is_changed |= (old == "") & (new != "")
+        completed[column] = old.where(old != "", new)
+    if is_changed.any():
+        clips_store(study, completed[is_changed])
+    return warnings
 
 
 def merged_json(earlier: Iterable[dict[str, str]], table: pd.DataFrame) -> list[str]:

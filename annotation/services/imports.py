@@ -5,12 +5,14 @@ from typing import Any
 import pandas as pd
 from django.db.models import Model
 
-from annotation.models import Clip, Coder, Judgement, Round, Study, Upload
-from annotation.services.clips import clips_store
-from annotation.services.judgements import coders_store, judgements_store
+from annotation.mapper.memory import mapping_recall, mapping_remember
+from annotation.mapper.questions import question_about, roles_of, shown_texts, table_of
+from annotation.models import Clip, Coder, ColumnMapping, Judgement, Round, Study, Upload
+from annotation.services.clips import clips_complete, clips_store
+from annotation.services.judgements import AlreadyImportedError, coders_store, judgements_store
 from annotation.services.studies import scheme_of
 from annotation.services.uploads import consuming
-from annotation.tables import read_clips, read_coders, read_judgements
+from annotation.tables import read_clips, read_coders, read_judgements, split_clips
 from foundation.errors import InputError
 from foundation.files import Source
 from foundation.jobs import Progress
@@ -27,19 +29,51 @@ STORED_AS: dict[str, tuple[type[Model], str]] = {
 }
 
 
+REMEMBERED = ("mapping", "wide", "spellings")
+
+
 def table_import(upload: Upload, progress: Progress) -> str:
+    """A table that is refused keeps waiting, with what the mapper needs to ask about it."""
     source = stored_source(upload.file, upload.name)
-    options = {name: upload.options.get(name) for name in ("mapping", "repeats")}
-    importer = {"clips": _import_clips, "judgements": _import_judgements, "coders": _import_coders}[upload.kind]
+    head = table_of(upload, source)
+    is_told = any(upload.options.get(name) for name in REMEMBERED)
+    earlier = None if is_told else mapping_recall(upload.study, upload.user, upload.kind, head.columns)
+    options = upload.options | (_applicable(earlier, upload) if earlier else {})
     progress(0.1)
-    with consuming(upload):
-        table, done = importer(upload.study, source, options)
+    try:
+        if options.get("ask"):
+            raise InputError("This table waits for you to choose its columns.", file=upload.name)
+        with consuming(upload):
+            table, done = IMPORTERS[upload.kind](upload.study, source, options)
+            if options.get("confirmed"):
+                choices = {name: options.get(name) for name in REMEMBERED}
+                mapping_remember(upload.study, upload.user, upload.kind, head.columns, choices)
+    except AlreadyImportedError:
+        raise
+    except InputError:
+        question = question_about(upload, head, earlier.choices if earlier else options)
+        Upload.objects.filter(pk=upload.pk).update(question=question)
+        raise
+    how = ", read as you chose for an earlier table with these columns" if earlier else ""
     left_out = [f"Left out {counted(rows, 'row')}: {why}." for why, rows in table.attrs["left_out"].items() if rows]
-    return "\n".join([f"{upload.name}: {done}.", *left_out, *table.attrs["warnings"]])
+    return "\n".join([f"{upload.name}: {done}{how}.", *left_out, *table.attrs["warnings"]])
+
+
+def _applicable(earlier: ColumnMapping, upload: Upload) -> dict[str, Any]:
+    """In another study the scales may differ, and a code such as 3 may mean another label."""
+    roles = roles_of(upload)
+    mapping = {role: column for role, column in (earlier.choices["mapping"] or {}).items() if role in roles}
+    return earlier.choices | {"mapping": mapping} | ({} if earlier.study_id == upload.study_id else {"spellings": None})
+
+
+def _reading(study: Study, options: dict[str, Any]) -> dict[str, Any]:
+    spellings = shown_texts(study) | (options.get("spellings") or {})
+    return {"labels": study.all_labels, "spellings": spellings, **{n: options.get(n) for n in ("mapping", "repeats")}}
 
 
 def _import_clips(study: Study, source: Source, options: dict[str, Any]) -> tuple[pd.DataFrame, str]:
-    table = read_clips(source, labels=study.all_labels, clips=_clip_names(study), **options)
+    table = read_clips(source, clips=_clip_names(study), **_reading(study, options))
+    _note_simulated(study, table)
     _check_lengths(table, source)
     new = clips_store(study, table)
     if not study.clips.exclude(emotion="").exists():
@@ -54,20 +88,45 @@ def _import_judgements(study: Study, source: Source, options: dict[str, Any]) ->
     scales = {scale.name: (scale.low, scale.high) for scale in scheme_of(study).scales}
     known = _clip_names(study)
     # Once a study has clips, an unknown name is more likely a slip than a new clip.
-    table = read_judgements(source, labels=study.all_labels, scales=scales, clips=known or None, **options)
+    table = read_judgements(
+        source,
+        wide=options.get("wide"),
+        scales=scales,
+        clips=known or None,
+        new_clips=bool(options.get("new_clips")),
+        clip_columns=True,
+        whole=True,
+        **_reading(study, options),
+    )
+    _note_simulated(study, table)
     _check_lengths(table, source)
-    if not known:
-        clips_store(study, table[["clip"]].drop_duplicates())
-    judgements_store(study, table, file=source.name)
+    clips_implied, judgements = split_clips(table)
+    table.attrs["warnings"] += clips_complete(study, clips_implied)
+    table.attrs["warnings"] += judgements_store(study, judgements, file=source.name)
     coders, clips = counted(table["coder"].nunique(), "coder"), counted(table["clip"].nunique(), "clip")
     return table, f"imported {counted(len(table), 'judgement')} of {clips} by {coders}"
 
 
 def _import_coders(study: Study, source: Source, options: dict[str, Any]) -> tuple[pd.DataFrame, str]:
-    table = read_coders(source, **options)
+    table = read_coders(source, mapping=options.get("mapping"), repeats=options.get("repeats"))
+    _note_simulated(study, table)
     _check_lengths(table, source)
     new = coders_store(study, table)
     return table, _changes(new, len(table) - new, "coder")
+
+
+IMPORTERS = {"clips": _import_clips, "judgements": _import_judgements, "coders": _import_coders}
+
+
+def _note_simulated(study: Study, table: pd.DataFrame) -> None:
+    """A simulated study's download stays labelled as such in the study that it fills."""
+    if study.simulated or "simulated" not in table or not table["simulated"].isin([True, "TRUE"]).all():
+        return
+    if study.clips.exists() or study.coders.exists():
+        table.attrs["warnings"].append("These rows are marked as simulated, but this study is not.")
+    else:
+        Study.objects.filter(pk=study.pk).update(simulated=True)
+        table.attrs["warnings"].append("These rows are marked as simulated, and so now is this study.")
 
 
 def _changes(added: int, updated: int, noun: str) -> str:

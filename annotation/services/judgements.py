@@ -4,16 +4,25 @@ import pandas as pd
 from django.db import transaction
 from django.db.models import Count, OuterRef, Subquery
 from django.db.models.functions import Coalesce
+from django.utils import timezone
 
 from annotation.models import Coder, Judgement, Round, Study
 from annotation.services.clips import Stored, merged_json
 from annotation.services.studies import study_touch
 from foundation.bulk import insert_frame, read_frame, update_frame
 from foundation.errors import PROBLEMS_SHOWN, InputError, Problem
+from foundation.words import counted
 
 
-def judgements_store(study: Study, table: pd.DataFrame, *, file: str) -> None:
-    """Add the clean table's judgements of known clips, in the rounds that it names or one named after the file."""
+class AlreadyImportedError(InputError):
+    """Every row is in the study already."""
+
+
+def judgements_store(study: Study, table: pd.DataFrame, *, file: str) -> list[str]:
+    """Add the clean table's judgements of known clips, in the rounds that it names or one named after the file.
+
+    Returns warnings about those that will not count.
+    """
     scales = [scale["name"] for scale in study.scales if scale["name"] in table]
     names_rounds = "round" in table
     fallback = file.rpartition("/")[2][:200]
@@ -22,12 +31,30 @@ def judgements_store(study: Study, table: pd.DataFrame, *, file: str) -> None:
         clip_id=table["clip"].map(dict(study.clips.values_list("name", "id"))),
         coder_id=_coder_ids(study, table["coder"], file),
         round_id=round_names.map({name: _imported_round(study, name, file).pk for name in round_names.unique()}),
-        ratings=table[scales].to_json(orient="records", lines=True).splitlines() if scales else "{}",
+        ratings=table[scales].to_json(orient="records", lines=True, double_precision=15).splitlines()
+        if scales
+        else "{}",
     )
     _refuse_repeats(study, rows, ["coder_id", "clip_id", *["round_id"] * names_rounds], file)
-    # In the order of the unique index, the database appends to it rather than seeking in it.
-    insert_frame(Judgement, rows.sort_values(["coder_id", "clip_id"]))
+    rows, warnings = _apply_exclusions(study, rows) if "excluded" in rows else (rows, [])
+    # In the order of the unique index, the database appends to it rather than seeking in it. Dated rows keep theirs.
+    insert_frame(Judgement, rows if "created_at" in rows else rows.sort_values(["coder_id", "clip_id"]))
     _recount(study)
+    if "surplus" in rows and (surplus := int(rows["surplus"].sum())):
+        warnings.append(f"Kept as surplus, and not counted: {counted(surplus, 'judgement')}.")
+    return warnings
+
+
+def _apply_exclusions(study: Study, rows: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """Exclude the marked coders. One whose earlier judgements count stays, and only their marked rows go."""
+    coders = study.coders.filter(pk__in=rows.loc[rows["excluded"], "coder_id"].unique().tolist())
+    counting = list(coders.filter(answered__gt=0, excluded_at=None).values_list("id", flat=True))
+    newly = coders.filter(answered=0, excluded_at=None).update(excluded_at=timezone.now())
+    dropped = rows["coder_id"].isin(counting)
+    warnings = [f"Excluded {counted(newly, 'coder')}, as the file says."] if newly else []
+    if counting:
+        warnings.append(f"Left out {counted(int(dropped.sum()), 'row')}: excluded.")
+    return rows[~dropped], warnings
 
 
 def coders_store(study: Study, table: pd.DataFrame) -> int:
@@ -86,7 +113,7 @@ def _refuse_repeats(study: Study, rows: pd.DataFrame, key: list[str], file: str)
         rows[pd.MultiIndex.from_frame(rows[key]).isin(pd.MultiIndex.from_frame(stored))] if len(stored) else rows[:0]
     )
     if len(repeats) == len(rows):
-        raise InputError(
+        raise AlreadyImportedError(
             "The study already has a judgement by each of these coders for each of these clips.", file=file
         )
     if len(repeats):

@@ -1,5 +1,6 @@
 """What an erased coder leaves outside their own rows: in uploads, jobs, the log, storage and SQLite's files."""
 
+import json
 import re
 from datetime import timedelta
 
@@ -22,9 +23,10 @@ TRY_AGAIN_AFTER = timedelta(minutes=1)
 def uploads_drop(study: Study) -> list[str]:
     """Fail every judgement or coder table that is not imported yet, and return their files.
 
-    All go, since one that cannot be read cannot be searched for the coder either.
+    All go, since one that cannot be read cannot be searched for the coder either. So does a clip table whose first
+    rows are kept for the mapper.
     """
-    uploads = study.uploads.filter(kind__in=[Upload.Kind.JUDGEMENTS, Upload.Kind.CODERS])
+    uploads = study.uploads.filter(Q(kind__in=[Upload.Kind.JUDGEMENTS, Upload.Kind.CODERS]) | Q(question__isnull=False))
     files = list(uploads.values_list("file", flat=True))
     Job.objects.filter(upload__in=uploads).update(
         task="annotation.refuse_dropped_upload",
@@ -45,6 +47,9 @@ def mentions_remove(coder: Coder, names: re.Pattern[str]) -> None:
     for job in jobs:
         if names.search(job.title):
             Job.objects.filter(pk=job.pk).update(title="Importing a table")
+    for remembered in study.column_mappings.all():  # a wide table's columns are named after its coders
+        if names.search(json.dumps(remembered.choices, ensure_ascii=False)):
+            remembered.delete()
     study.log.filter(Q(coder=coder) | Q(detail=coder.name)).update(detail=ERASED, reason="")
     for entry in study.log.exclude(reason=""):
         if names.search(entry.reason):

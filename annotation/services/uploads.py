@@ -13,8 +13,8 @@ from annotation.models import Study, Upload
 from annotation.services.studies import study_touch
 from foundation.errors import InputError
 from foundation.files import GB, expand
-from foundation.jobs import DEFAULT, VIDEO, Progress, enqueue
-from foundation.models import Job
+from foundation.jobs import DEFAULT, VIDEO, Progress, enqueue, job_retry
+from foundation.models import Job, User
 from foundation.storage import discard, store, stored_source
 
 MAX_FILE_BYTES = 20 * GB
@@ -24,13 +24,31 @@ VERBS = {Upload.Kind.VIDEO: "Converting", Upload.Kind.ARCHIVE: "Unpacking"}
 NamedContent = tuple[str, IO[bytes] | File]
 
 
-def clip_files_upload(study: Study, files: Iterable[NamedContent], **options: Any) -> list[Job]:
+def clip_files_upload(
+    study: Study, files: Iterable[NamedContent], *, by: User | None = None, **options: Any
+) -> list[Job]:
     """Take videos, clip tables and zips of them. Each file has its own job, so a bad one stops no other."""
-    return [upload_create(study, _kind_of(name), name, content, **options) for name, content in files]
+    return [upload_create(study, _kind_of(name), name, content, by=by, **options) for name, content in files]
 
 
-def upload_create(study: Study, kind: Upload.Kind, name: str, content: IO[bytes] | File, **options: Any) -> Job:
-    return _enqueue(_stored(study, kind, name, content, options))
+def upload_create(
+    study: Study, kind: Upload.Kind, name: str, content: IO[bytes] | File, *, by: User | None = None, **options: Any
+) -> Job:
+    """`options` are for a table's reader. With `ask`, the table waits for the mapper."""
+    return _enqueue(_stored(study, kind, name, content, options), by)
+
+
+def waiting_tables(study: Study) -> QuerySet[Upload]:
+    """Those that the mapper can take up."""
+    return study.uploads.filter(question__isnull=False, job__state=Job.State.FAILED)
+
+
+@transaction.atomic
+def upload_resume(upload: Upload, *, by: User, **options: Any) -> None:
+    """Read a waiting table again with these options, which are remembered if it then imports."""
+    waiting = waiting_tables(upload.study).filter(pk=upload.pk)
+    if upload.job and waiting.update(options=options | {"confirmed": True}, user=by, question=None):
+        job_retry(upload.job)
 
 
 def archive_unpack(upload: Upload, progress: Progress) -> None:
@@ -49,7 +67,7 @@ def archive_unpack(upload: Upload, progress: Progress) -> None:
                 damaged.append(error)
         with consuming(upload):
             for entry_upload in unpacked:
-                _enqueue(entry_upload)
+                _enqueue(entry_upload, upload.user)
     except BaseException:
         discard(*(entry_upload.file for entry_upload in unpacked))
         raise
@@ -93,7 +111,8 @@ def _stored(study: Study, kind: Upload.Kind, name: str, content: IO[bytes] | Fil
 
 
 @transaction.atomic
-def _enqueue(upload: Upload) -> Job:
+def _enqueue(upload: Upload, user: User | None) -> Job:
+    upload.user = user
     upload.save()
     upload.job = job = enqueue(
         "annotation.import_upload",

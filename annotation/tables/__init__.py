@@ -5,8 +5,9 @@ and raises one InputError that lists the problems (`UnclearColumnsError` where i
 `attrs` hold `warnings` (sentences to show the user) and `left_out` ({reason: number of rows}).
 """
 
+from annotation.tables.clip_columns import split_clips
 from annotation.tables.clips import read_clips
 from annotation.tables.coders import read_coders
 from annotation.tables.judgements import read_judgements
 
-__all__ = ["read_clips", "read_coders", "read_judgements"]
+__all__ = ["read_clips", "read_coders", "read_judgements", "split_clips"]

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from annotation.names import ClipIndex, clip_key, namesakes
+from annotation.synonyms import synonym_among
 from foundation.errors import InputError
 from foundation.tables import MISSING, Problems, Table, Text, listed, quoted
 
@@ -21,11 +22,27 @@ def text_key(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+def label_reader(labels: Sequence[str], spellings: Mapping[str, str | None] | None) -> Callable[[str], str | None]:
+    """Tells the label that a word means: "" for no answer, such as R's NA, and None where it is unknown."""
+    spelled = {text_key(label): label for label in labels}
+    told = {
+        text_key(word): spelled.get(text_key(label or ""), label or "") for word, label in (spellings or {}).items()
+    }
+    known = told | spelled
+
+    def meaning(word: str) -> str | None:
+        if word in labels:
+            return word
+        return known.get(text_key(word), "" if word in MISSING else synonym_among(word, labels))
+
+    return meaning
+
+
 class Cleaner:
     """Reads the columns in `found` ({role: column}) and cleans them in place, noting every problem."""
 
     def __init__(self, table: Table, found: Mapping[str, str], numeric: Collection[str] = ()) -> None:
-        self.found = found
+        self.found = dict(found)
         self.problems = Problems(table.file)
         self.warnings: list[str] = []
         self.left_out: dict[str, int] = {}
@@ -47,7 +64,8 @@ class Cleaner:
         self.problems.add(self.cells.rows, wrong, self.found[role], message)
 
     def warn(self, message: str) -> None:
-        self.warnings.append(f"{self.problems.file}: {message}")
+        if (warning := f"{self.problems.file}: {message}") not in self.warnings:
+            self.warnings.append(warning)
 
     def leave_out(self, unwanted: np.ndarray, reason: str) -> None:
         if count := int(unwanted.sum()):
@@ -74,19 +92,29 @@ class Cleaner:
             self.warn(f"The {role} {quoted(merged[0])} was read as {quoted(spelling[merged[0]])}{more}.")
             self.rename(role, lambda value: spelling.get(value, value))
 
-    def match_labels(self, role: str, labels: Sequence[str] | None, spellings: Mapping[str, str] | None) -> None:
-        """Respell labels as the scheme does. R's NA becomes an empty cell, unless the scheme has such a label."""
-        known = {text_key(other): label for other, label in (spellings or {}).items()}
-        known |= {text_key(label): label for label in labels or ()}
-        exact = set(labels or ())
-        self.rename(role, lambda v: v if v in exact else known.get(text_key(v), "" if v in MISSING else v))
+    def respell_labels(
+        self, role: str, labels: Sequence[str] | None, spellings: Mapping[str, str | None] | None
+    ) -> None:
+        """Respell labels as the scheme does, and refuse those that it lacks."""
+        meaning, exact = label_reader(labels or (), spellings), set(labels or ())
+        meant = {word: meaning(word) for word in self.text(role).values}
+        told = set(map(text_key, spellings or ()))
+        for word, label in meant.items():
+            if label and text_key(word) not in (text_key(label), *told):
+                self.warn(f"The label {quoted(word)} was read as {quoted(label)}.")
+        self.rename(role, lambda word: word if (label := meant[word]) is None else label)
+        if labels is not None:
+            text = self.text(role)
+            advice = "Correct it, say which it means, or add it to the labels."
+            fault = f"is not one of the labels {listed(list(labels), 30)}. {advice}"
+            wrong = text.each(lambda value: value and value not in exact)
+            self.refuse(role, wrong, lambda at: f"{quoted(text[at])} {fault}")
+
+    def match_labels(self, role: str, labels: Sequence[str] | None, spellings: Mapping[str, str | None] | None) -> None:
+        """Without a scheme, the first spelling of each label is taken."""
+        self.respell_labels(role, labels, spellings)
         if labels is None:
             self.unify(role)
-            return
-        text = self.text(role)
-        advice = f"is not one of the labels {listed(list(labels), 30)}. Correct it, or add it to the labels."
-        wrong = text.each(lambda value: value and value not in exact)
-        self.refuse(role, wrong, lambda at: f"{quoted(text[at])} {advice}")
 
     def match_clips(self, clips: Iterable[str] | None, new_clips: bool) -> set[str]:
         """Respell clips as the known ones are spelled, and return those."""
@@ -129,7 +157,8 @@ class Cleaner:
 
         def message(at: int) -> str:
             first = rows[(codes == codes[at]).all(axis=1).argmax()]
-            return f"{describe(at)} in rows {first} and {rows[at]}. Delete one of them."
+            advice = "Delete one of them, or choose to keep the first or the last."
+            return f"{describe(at)} in rows {first} and {rows[at]}. {advice}"
 
         self.refuse(roles[0], repeated, message)
 

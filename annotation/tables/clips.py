@@ -15,7 +15,7 @@ def read_clips(
     *,
     mapping: Mapping[str, str | None] | None = None,
     labels: Sequence[str] | None = None,
-    spellings: Mapping[str, str] | None = None,
+    spellings: Mapping[str, str | None] | None = None,
     clips: Iterable[str] | None = None,
     new_clips: bool = True,
     repeats: Repeats = None,

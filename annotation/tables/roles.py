@@ -37,6 +37,19 @@ JUDGEMENT_ROLES = {
     "excluded": (),
     "surplus": (),
 }
+CLIP_LEVEL_ROLES = {
+    "intended": (CLIP_ROLES["emotion"][0], "emotion"),
+    "condition": (),
+    "subject": ("actor actor_id",),
+}
+WIDE_ROLES = {"clip": (*CLIP_ROLES["clip"], "question"), **CLIP_LEVEL_ROLES, "round": ()}
+# A study keeps these, though no report needs them.
+RECORD_ROLES = {
+    **dict.fromkeys(("first_choice_ms", "submit_ms", "hidden_ms", "replays", "dropped_frames", "stalls"), ()),
+    "submit_s": ("lead_time",),
+    "created_at": (),
+    "simulated": (),
+}
 TIMES_WITHOUT_UNIT = {"rt", "decision", "decisiontime", "responsetime", "reactiontime"}
 _ANSWER = re.compile("resp|answer|choice|chosen|pred|guess")
 _NOT_ANSWER = re.compile("intend|tru[et]|target|expect|correct|actual|gold|stim|condition|second|^(gt|emotion)$")

@@ -9,11 +9,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
-from django_htmx.http import trigger_client_event
+from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 
 from annotation.access import study_view
 from annotation.models import Study
-from annotation.services.uploads import jobs_dismiss
+from annotation.services.uploads import jobs_dismiss, waiting_tables
+from annotation.views.mapper import awaited_mapper
 from foundation.jobs import VIDEO, job_retry
 from foundation.models import Job
 
@@ -27,7 +28,9 @@ class SinceForm(forms.Form):
 
 @study_view()
 def activity(request: HttpRequest, study: Study) -> HttpResponse:
-    return _activity(request, study)
+    # Drawn first, so that a job which ends in between is not missed by the last poll.
+    response = _activity(request, study)
+    return HttpResponseClientRedirect(address) if (address := awaited_mapper(request, study)) else response
 
 
 @require_POST
@@ -54,6 +57,7 @@ def _activity(request: HttpRequest, study: Study) -> HttpResponse:
         "running": running,
         "videos": videos,
         "failed": failed[:JOBS_SHOWN],
+        "mappable": set(waiting_tables(study).values_list("job", flat=True)),
         "failed_count": failed.count(),
         "warned": imports.filter(warned, dismissed=False).reverse()[:JOBS_SHOWN],
         "done": (imports & recent).exclude(warned).reverse()[:3],

@@ -1,17 +1,17 @@
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count, Q
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation.access import study_view
+from annotation.access import acting_user, study_view
 from annotation.forms import ClipForm
 from annotation.models import Clip, Judgement, Study
 from annotation.selectors import CLIP_COLUMNS
 from annotation.services.clips import clip_delete, clip_update
 from annotation.services.uploads import clip_files_upload
+from annotation.views.mapper import uploaded
 from foundation.forms import refusals_on
 from foundation.storage import file_response
 from foundation.uploads import named_files, refuses_as_json
@@ -41,8 +41,8 @@ def clip_list(request: HttpRequest, study: Study) -> HttpResponse:
 @study_view()
 @refuses_as_json
 def clip_upload(request: HttpRequest, study: Study) -> HttpResponse:
-    clip_files_upload(study, named_files(request))
-    return JsonResponse({"next": reverse("clips", args=[study.pk])})
+    jobs = clip_files_upload(study, named_files(request), by=acting_user(request), ask="ask" in request.POST)
+    return uploaded(request, study, "clips", jobs)
 
 
 @study_view()

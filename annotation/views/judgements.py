@@ -1,8 +1,7 @@
 from django.contrib import messages
 from django.db.models import Sum
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from annotation.access import acting_user, study_view
@@ -10,6 +9,7 @@ from annotation.exports import export_download
 from annotation.models import Round, Study, Upload
 from annotation.services.judgements import import_delete
 from annotation.services.uploads import upload_create
+from annotation.views.mapper import uploaded
 from foundation.uploads import named_files, refuses_as_json
 
 
@@ -28,9 +28,9 @@ def judgement_overview(request: HttpRequest, study: Study) -> HttpResponse:
 @study_view()
 @refuses_as_json
 def table_upload(request: HttpRequest, study: Study, kind: Upload.Kind) -> HttpResponse:
-    for name, content in named_files(request):
-        upload_create(study, kind, name, content)
-    return JsonResponse({"next": reverse("judgements", args=[study.pk])})
+    by, ask = acting_user(request), "ask" in request.POST
+    jobs = [upload_create(study, kind, name, content, by=by, ask=ask) for name, content in named_files(request)]
+    return uploaded(request, study, "judgements", jobs)
 
 
 @require_POST
