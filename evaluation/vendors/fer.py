@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import count, takewhile
 
 import numpy as np
 
 from evaluation.vendors.base import Frames
 from evaluation.vendors.exports import Export, table_format
+from evaluation.vendors.scales import to_probabilities
 
 EMOTIONS = ("angry", "disgust", "fear", "happy", "sad", "surprise", "neutral")
 _NUMBER = re.compile(r"(?<![\w.])\d{1,9}")  # not the 32 of `np.int32(7)`
@@ -29,11 +29,10 @@ def read(export: Export) -> Iterator[Frames]:
     sizes = np.array([export.text(box).each(_area, float) for box in boxes])
     largest = np.where(present, sizes, -1).argmax(axis=0)
     chosen = scores[largest, np.arange(len(largest))]
-    clips = export.clips()
-    for columns, own in zip(faces[1:], scores[1:], strict=True):  # checked apart, so that a fault names its column
-        list(export.frames("fer", "probability", columns, own, clips))
-    for frames in export.frames("fer", "probability", faces[0], chosen, clips, crowded=present.sum(axis=0) > 1):
-        yield replace(frames, warnings=[*frames.warnings, "fer leaves out frames without a face, so none is counted."])
+    clips, crowded = export.clips(), present.sum(axis=0) > 1
+    for columns, own in zip(faces, scores, strict=True):  # each face is checked, so that a fault names its column
+        to_probabilities(own, "probability", export.cells.rows, list(columns.values()), export.table.file)
+    yield from export.frames("fer", "probability", faces[0], chosen, clips, crowded=crowded)
 
 
 def _area(box: str) -> float:

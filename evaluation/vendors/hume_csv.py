@@ -2,13 +2,9 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from evaluation.vendors.base import Frames
 from evaluation.vendors.exports import Export, table_format
 from evaluation.vendors.repeats import group_codes
-
-SURPRISES = ("Surprise (negative)", "Surprise (positive)")
 
 
 def fits(export: Export) -> bool:
@@ -17,15 +13,9 @@ def fits(export: Export) -> bool:
 
 def read(export: Export) -> Iterator[Frames]:
     columns = export.score_columns(export.table.columns)
-    surprises = {name: export.column(name) or "" for name in SURPRISES}
     frame, time, left, width, height = map(export.column, ("Frame", "Time", "FaceX0", "FaceWidth", "FaceHeight"))
     face = export.column("Id")
-    export.load([face], [*columns.values(), *surprises.values(), frame, time, left, width, height])
-    if not any(map(export.upload.label_map.is_emotion, SURPRISES)):  # else the study tells the two apart
-        both = export.scores(surprises)
-        # A value below the scale is kept, so that it is refused.
-        export.cells.numbers["Surprise"] = np.where(both.min(axis=1) < 0, both.min(axis=1), both.max(axis=1))
-        columns["Surprise"] = "Surprise"
+    export.load([face], [*columns.values(), frame, time, left, width, height])
     yield from export.frames(
         "Hume",
         "probability",

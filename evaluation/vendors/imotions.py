@@ -9,7 +9,7 @@ import pandas as pd
 from annotation.names import clip_key
 from evaluation.vendors.base import Frames
 from evaluation.vendors.exports import Export, table_format
-from evaluation.vendors.imotions_sensors import ENGINES, Sensor
+from evaluation.vendors.imotions_sensors import ENGINES, Sensor, is_old
 from foundation.tables import Problems, Text, UnclearColumnsError, column_key, quoted
 
 RESPONDENT = "Respondent Name"
@@ -17,9 +17,8 @@ NO_SCORES = "This iMotions export has no emotion scores, only other sensors' dat
 
 
 def fits(export: Export) -> bool:
-    is_old = export.has("stimulusname") and export.column("StudyName", "EventSource", "Joy Evidence")
     is_new = export.has("row", "timestamp") and export.column("EventSource", "Combined Event Source", "SlideEvent")
-    return bool(is_old or is_new or export.has("sourcestimuliname") or export.above("#iMotions version"))
+    return bool(is_old(export) or is_new or export.has("sourcestimuliname") or export.above("#iMotions version"))
 
 
 def read(export: Export) -> Iterator[Frames]:
@@ -34,7 +33,7 @@ def read(export: Export) -> Iterator[Frames]:
         [None if is_clock else stamp, *(column for sensor in sensors for column in sensor.number_columns)],
     )
     stimuli = export.text(stimulus)
-    if not export.has("stimulusname"):
+    if not is_old(export):
         stimuli, shown = _stimuli_shown(stimuli, export.text(event))
         export.cells, stimuli = export.cells.take(shown), stimuli.take(shown)
     respondents = export.text(name, export.setting(RESPONDENT) or export.upload.clip_name)

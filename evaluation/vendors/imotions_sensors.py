@@ -32,6 +32,13 @@ ENGINES = (
 )
 
 
+def is_old(export: Export) -> bool:
+    """The layout of versions 5 and 6, even after its owner has deleted some columns."""
+    if export.has("stimulusname"):
+        return bool(export.column("StudyName", "EventSource", "Joy Evidence"))
+    return export.has("joyevidence", "nooffaces") and not export.column("Row", "SourceStimuliName")
+
+
 class Sensor:
     """One engine in one export. `candidates` holds the columns that may have each emotion's raw scores."""
 
@@ -52,7 +59,7 @@ class Sensor:
         self._faces = export.column(engine.face_count)
         self._clocks = list(filter(None, map(export.column, engine.clocks)))
         self.number_columns = [*self._scores, self._faces, *self._clocks]
-        self._is_old = export.has("stimulusname")
+        self._is_old = is_old(export)
         self._listing = export.column("EventSource" if self._is_old else "Combined Event Source")
         self.source = self._listing or self._own_source()
 
