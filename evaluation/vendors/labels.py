@@ -15,7 +15,7 @@ _SYNONYMS = {
     "fear": "scared fearful afraid",
     "happiness": "happy joy joyful",
     "sadness": "sad sorrow",
-    "surprise": "surprised surprisepositive surprisenegative",
+    "surprise": "surprised",
     "neutral": "calm",
     "contempt": "contemptuous",
     "confusion": "confused",
