@@ -16,6 +16,7 @@ def _scores(face: Any) -> Any:
 
 
 _IMAGES = Replies(
+    engine="Azure",
     scale="probability",
     is_face=lambda node: get(node, "faceRectangle") is not None or get(node, "faceAttributes") is not None,
     scores=_scores,
@@ -34,7 +35,7 @@ def _is_video(upload: Upload) -> bool:
 
 
 def _read_video(upload: Upload) -> Iterator[Frames]:
-    faces = Faces(upload, "probability")
+    faces = Faces(upload, "Azure", "probability")
     video = _video(upload, faces.file)
     timescale = number(get(video, "timescale"))
     if not timescale > 0 or not isinstance(fragments := get(video, "fragments"), list):

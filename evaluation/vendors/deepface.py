@@ -8,6 +8,7 @@ from evaluation.vendors.labels import emotion_of
 from foundation.tables import Table
 
 _REPLIES = Replies(
+    engine="DeepFace",
     scale="percent",
     is_face=lambda node: "dominant_emotion" in node and isinstance(node.get("emotion"), dict),
     scores=lambda face: get(face, "emotion"),

@@ -8,6 +8,7 @@ import numpy as np
 from annotation.names import clip_stem
 from annotation.tables.cleaning import FALSE
 from evaluation.vendors.base import Upload
+from evaluation.vendors.exports import clock_seconds
 from evaluation.vendors.generic_clips import refuse_hidden_clips, suspect_columns
 from evaluation.vendors.generic_columns import TEXT_ROLES, Layout, holds_numbers
 from evaluation.vendors.labels import LabelMap
@@ -18,7 +19,6 @@ from foundation.tables import MISSING, Cells, Problems, Table, Text, column_key,
 
 NO_SCORE = MISSING | {"FIND_FAILED", "FIT_FAILED", "None"}
 _PERCENT = re.compile(r"(\d{1,9}(?:[.,]\d+)?)\s*%")
-_CLOCK = re.compile(r"(?:(\d{1,9}):)??(?:(\d{1,9}):)?(\d{1,9}(?:[.,]\d+)?)")
 _ZERO = re.compile(r"0[.,]0+")
 
 
@@ -75,13 +75,7 @@ def _percentages(cells: Text, rows: np.ndarray, column: str, problems: Problems)
 
 
 def _seconds(cells: Text, rows: np.ndarray, column: str, problems: Problems) -> np.ndarray:
-    def value(cell: str) -> float:
-        if not (match := _CLOCK.fullmatch(cell)):
-            return math.nan
-        hours, minutes, rest = (float(part.replace(",", ".")) for part in match.groups("0"))
-        return 3600 * hours + 60 * minutes + rest
-
-    values = cells.each(value, float)
+    values = cells.each(clock_seconds, float)
     wrong = np.isnan(values) & ~cells.each(MISSING.__contains__)
     problems.add(rows, wrong, column, lambda at: f"{quoted(cells[at])} is not a time. Write seconds, or mm:ss.")
     return values

@@ -3,10 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
 from evaluation.vendors.base import Format, Frames, Upload
-from evaluation.vendors.hume_csv import SURPRISES, one_surprise
 from evaluation.vendors.json_faces import Faces, get, number, spread
 from foundation.errors import InputError
 from foundation.tables import listed
@@ -46,8 +43,6 @@ def _read(upload: Upload) -> Iterator[Frames]:
 def _scores(face: Any, upload: Upload) -> dict[str, Any]:
     """Of the 48 scores, those that can mean a label."""
     scores = {str(get(emotion, "name")): get(emotion, "score") for emotion in spread(get(face, "emotions"))}
-    if scores.keys() >= {*SURPRISES} and not any(map(upload.label_map.is_emotion, SURPRISES)):
-        scores["Surprise"] = one_surprise(np.array([[number(scores[name]) for name in SURPRISES]]))[0]
     return {name: score for name, score in scores.items() if upload.label_map.is_emotion(name)}
 
 

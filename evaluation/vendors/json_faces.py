@@ -56,6 +56,7 @@ class Faces:
     """A file's faces in order. In messages, a face's place in that order stands for its row."""
 
     upload: Upload
+    engine: str  # names the classifier, unless the user does
     scale: str
     left_out: float = math.nan  # the score of an emotion that a face does not list
     warnings: list[str] = field(default_factory=list)
@@ -107,7 +108,7 @@ class Faces:
         scores = [[face.get(name, self.left_out) for name in names] if face else nothing for face in self._scores]
         frame, time, size = np.array(self._places).T
         return face_frames(
-            classifier=self.upload.classifier_name(names_clips=len(set(self._clips)) > 1),
+            classifier=self.upload.options.classifier or self.engine,
             file=self.file,
             rows=np.arange(1, len(scores) + 1),
             clips=Text.of([clip or self.upload.clip_name for clip in self._clips]),

@@ -44,6 +44,7 @@ class _Place:
 class Replies:
     """How one vendor writes a face."""
 
+    engine: str
     scale: str
     is_face: Callable[[dict[str, Any]], bool]
     scores: Callable[[Any], Any]
@@ -61,7 +62,7 @@ class Replies:
         return self.holds_face(upload.documents)
 
     def read(self, upload: Upload) -> Iterator[Frames]:
-        faces = Faces(upload, self.scale, self.left_out)
+        faces = Faces(upload, self.engine, self.scale, self.left_out)
         numbers: dict[str | int, int] = {}
         replies = (reply for document in upload.documents or () for reply in self._replies(document, _Place(), faces))
         for position, (place, reply) in enumerate(replies):

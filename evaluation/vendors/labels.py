@@ -1,26 +1,15 @@
-"""Maps classifiers' names for emotions to a study's labels. The word lists are model-written."""
+"""Maps classifiers' names for emotions to a study's labels."""
 
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 
+from annotation.synonyms import EMOTION_OF
 from foundation.errors import InputError
 from foundation.tables import column_key, listed, quoted
 
 SIX_EMOTIONS = ("anger", "disgust", "fear", "happiness", "sadness", "surprise")
 MAX_LABELS = 100
-_SYNONYMS = {
-    "anger": "angry",
-    "disgust": "disgusted",
-    "fear": "scared fearful afraid",
-    "happiness": "happy joy joyful",
-    "sadness": "sad sorrow",
-    "surprise": "surprised",
-    "neutral": "calm",
-    "contempt": "contemptuous",
-    "confusion": "confused",
-}
-EMOTION_OF = {word: emotion for emotion, others in _SYNONYMS.items() for word in (emotion, *others.split())}
 _AFFIX = r"(?:p|prob|proba|probability|score|scores|share|emotion|emotions|evidence|confidence|percent|pct)"
 _AFFIXES = re.compile(rf"^(?:{_AFFIX}[\W_]+)+|(?:[\W_]{{1,3}}{_AFFIX}){{1,3}}\W?$", re.IGNORECASE)
 

@@ -5,6 +5,7 @@ from evaluation.vendors.json_faces import get
 from evaluation.vendors.json_replies import Replies
 
 _EVENTS = Replies(
+    engine="MorphCast",
     scale="probability",
     is_face=lambda node: isinstance(get(node, "output", "emotion"), dict),
     scores=lambda event: get(event, "output", "emotion"),

@@ -17,6 +17,7 @@ def _scores(face: Any) -> dict[str, Any]:
 
 
 _IMAGES = Replies(
+    engine="Rekognition",
     scale="percent",
     is_face=lambda node: get(node, "BoundingBox") is not None and get(node, "Confidence") is not None,
     scores=_scores,
@@ -41,7 +42,7 @@ def _is_video(upload: Upload) -> bool:
 
 
 def _read_video(upload: Upload) -> Iterator[Frames]:
-    faces = Faces(upload, "percent", left_out=0)
+    faces = Faces(upload, "Rekognition", "percent", left_out=0)
     pages = spread(upload.documents)
     latest: dict[str, float] = {}
     for page in pages:
