@@ -4,12 +4,13 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from annotation.synonyms import EMOTION_OF
+from annotation import synonyms
 from foundation.errors import InputError
 from foundation.tables import column_key, listed, quoted
 
 SIX_EMOTIONS = ("anger", "disgust", "fear", "happiness", "sadness", "surprise")
 MAX_LABELS = 100
+EMOTION_OF = synonyms.EMOTION_OF | {"surprisepositive": "surprise", "surprisenegative": "surprise"}  # Hume's two
 _AFFIX = r"(?:p|prob|proba|probability|score|scores|share|emotion|emotions|evidence|confidence|percent|pct)"
 _AFFIXES = re.compile(rf"^(?:{_AFFIX}[\W_]+)+|(?:[\W_]{{1,3}}{_AFFIX}){{1,3}}\W?$", re.IGNORECASE)
 
@@ -59,8 +60,8 @@ class LabelMap:
             return self._chosen.get(key or "")
         if key in self._spelled:
             return self._spelled[key]
-        synonyms = [label for own, label in self._spelled.items() if EMOTION_OF.get(own) == EMOTION_OF[key]]
-        return synonyms[0] if len(synonyms) == 1 else None
+        alike = [label for own, label in self._spelled.items() if EMOTION_OF.get(own) == EMOTION_OF[key]]
+        return alike[0] if len(alike) == 1 else None
 
     def _key(self, name: str) -> str | None:
         if name not in self._key_of:
