@@ -1,6 +1,6 @@
 """Handing a report out, to a download or the API. What is out of date never passes as current."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -12,13 +12,16 @@ from django.utils.text import slugify
 
 from annotation.models import Study
 from annotation.selectors import inputs_version
-from evaluation.archive import archive_open
+from evaluation.archive import Archive, archive_open
+from evaluation.column_store import PagedTable
 from evaluation.free_text import word_table
 from evaluation.models import Report
 from evaluation.options import FILTERS, Options
 from evaluation.services.reports import report_request
 from evaluation.stats.report import ALL
 from foundation.tables import csv_chunks
+
+PickClips = Callable[[Archive], PagedTable]
 
 
 @dataclass(frozen=True)
@@ -55,10 +58,14 @@ def labels_download(study: Study, offer: Offer, options: Options) -> StreamingHt
     condition, show = options["condition"], options["show"]
     with archive_open(offer.report.file) as archive:
         archive.place_of(condition)  # refuses before the response has begun
+    return clips_download(study, offer, ["labels", condition, show], lambda archive: archive.labels(condition, show))
+
+
+def clips_download(study: Study, offer: Offer, names: list[str], pick: PickClips) -> StreamingHttpResponse:
     return StreamingHttpResponse(
-        _label_chunks(offer.report, condition, show, {"simulated": True} if study.simulated else {}),
+        _clip_chunks(offer.report, pick, {"simulated": True} if study.simulated else {}),
         content_type="text/csv; charset=utf-8",
-        headers=download_headers(study, offer, ["labels", condition, show], "csv"),
+        headers=download_headers(study, offer, names, "csv"),
     )
 
 
@@ -78,9 +85,9 @@ def download_headers(study: Study, offer: Offer, names: list[str], extension: st
     }
 
 
-def _label_chunks(report: Report, condition: str, show: str, marks: dict[str, bool]) -> Iterator[bytes]:
+def _clip_chunks(report: Report, pick: PickClips, marks: dict[str, bool]) -> Iterator[bytes]:
     with archive_open(report.file) as archive:
-        blocks = (block.assign(**marks) for block in archive.labels(condition, show).blocks())
+        blocks = (block.assign(**marks) for block in pick(archive).blocks())
         first = next(blocks)
         rows = (row for block in chain([first], blocks) for row in block.to_numpy(dtype=object).tolist())
         yield from csv_chunks(list(first.columns), rows)

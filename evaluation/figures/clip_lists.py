@@ -31,9 +31,9 @@ def content(results: Results) -> Content:
     counts, (chosen, page) = results.report.counts, chosen_page(results)
     if not counts["judgements"] and chosen.name != CELL:
         return Content(gaps=[gaps.NO_JUDGEMENTS])
-    judged = [(DISPUTED, "Disputed", "coders differ on"), (MISSED, TITLES[MISSED], "most classifiers miss")]
+    judged = [(DISPUTED, "Disputed", "the coders differ"), (MISSED, TITLES[MISSED], "most classifiers miss")]
     tiles = [
-        Tile(title, count(len(results.archive.clips(results.condition, ClipList(name)))), f"clips that {caption}")
+        Tile(title, count(len(results.archive.clips(results.condition, ClipList(name)))), f"where {caption}")
         for name, title, caption in judged[: bool(counts["judgements"]) * (1 + bool(counts["classifiers"]))]
     ]
     title = TITLES.get(chosen.name) or f"{source_title(chosen.source)}: {chosen.actual} answered as {chosen.given}"
@@ -48,12 +48,16 @@ def content(results: Results) -> Content:
     )
 
 
+def chosen_list(query: str) -> ClipList:
+    given = dict(parse_qsl(query))
+    name = given["list"] if given.get("list") in LISTS else DISPUTED
+    return ClipList(name, *(given.get(part, "") for part in ("source", "actual", "given")))
+
+
 def chosen_page(results: Results) -> tuple[ClipList, Any]:
-    query = dict(parse_qsl(results.query))
-    name = query["list"] if query.get("list") in LISTS else DISPUTED
-    chosen = ClipList(name, *(query.get(part, "") for part in ("source", "actual", "given")))
+    chosen = chosen_list(results.query)
     clips: Any = results.archive.clips(results.condition, chosen)
-    return chosen, Paginator(clips, CLIPS_A_PAGE).get_page(query.get("page"))
+    return chosen, Paginator(clips, CLIPS_A_PAGE).get_page(dict(parse_qsl(results.query)).get("page"))
 
 
 def _table(clips: pd.DataFrame, chosen: ClipList) -> Table:

@@ -2,10 +2,16 @@
 
 from math import isnan
 
-from evaluation.figures.parts import Cell, number
+from evaluation.figures.parts import Cell, decimals, number
 from evaluation.figures.results import Results
+
+SMALLEST_P = 0.001
+
+
+def p_text(p: float) -> str:
+    return f"< {SMALLEST_P}" if p < SMALLEST_P else decimals(p, 3)
 
 
 def p_cell(results: Results, statistic: str, source: str, detail: str, condition: str = "") -> Cell:
     p = float(results.report.figure(statistic, source, condition or results.condition, detail)["p"])
-    return Cell("", "no test") if isnan(p) else number(p, lambda p: "< 0.001" if p < 0.001 else f"{p:.3f}")
+    return Cell("", "no test") if isnan(p) else number(p, p_text)

@@ -6,13 +6,13 @@ from math import isnan
 from typing import NamedTuple
 
 from evaluation.figures.charts import Rows
+from evaluation.figures.p_values import p_text
 from evaluation.figures.parts import Cell, Column, Figure, Spec, Table, count, decimals, number, undefined
 from evaluation.figures.results import Estimate, Format, Results, source_title
 from evaluation.figures.theme import ACCENT, FAINT, INK, MUTED
 from evaluation.stats.comparisons import NO_DIFFERENCE, NO_TEST
 from evaluation.stats.significance import LEVEL
 
-SMALLEST_P = 0.001
 NARROWEST_LABELLED_CELL = 56
 SHADES = {f"Differ (p < {LEVEL})": ACCENT, "Cannot be told apart": FAINT}
 HOLM = "p is corrected for all the pairs here (Holm)."
@@ -49,24 +49,20 @@ def matrix(
     return [Figure(f"{statistic}-pairs", title, how_to_read, table, spec, table_shown=len(tested) < len(pairs))]
 
 
-def _p_text(p: float) -> str:
-    return f"< {SMALLEST_P}" if p < SMALLEST_P else decimals(p, 3)
-
-
 def _row(results: Results, pair: Pair, as_text: Format) -> list[Cell]:
     return [
         Cell(source_title(pair.first), colour=results.colour(pair.first)),
         Cell(source_title(pair.second), colour=results.colour(pair.second)),
         Estimate(pair.difference, pair.low, pair.high, note=NO_DIFFERENCE).cell(as_text),
         undefined(NO_TEST) if isnan(pair.d) else number(pair.d),
-        undefined(NO_TEST) if isnan(pair.p) else number(pair.p, _p_text),
+        undefined(NO_TEST) if isnan(pair.p) else number(pair.p, p_text),
         count(pair.clips),
     ]
 
 
 def _point(pair: Pair, as_text: Format) -> Spec:
     differ, alike = SHADES
-    d, p = "undefined" if isnan(pair.d) else decimals(pair.d), _p_text(pair.p)
+    d, p = "undefined" if isnan(pair.d) else decimals(pair.d), p_text(pair.p)
     return {
         "row": source_title(pair.first),
         "column": source_title(pair.second),

@@ -25,6 +25,7 @@ from evaluation.stats.panel_size import NO_AUC, TABLE
 from foundation.words import counted
 
 CLOSE_ENOUGH = 0.02
+TIES = "Unlike on the leaderboard, a tie earns part credit."
 NO_INTENDED_LABELS = Gap(
     "No panel-size curve",
     "It scores panels against the clips' intended labels, so those must be the reference. "
@@ -40,7 +41,7 @@ def content(results: Results) -> Content:
     needed, sentence = advice(curve)
     enough = Cell(f"{needed} or more" if needed >= len(curve) else str(needed), value=needed)
     figures = [
-        _figure(results, curve, "accuracy", "How many coders do I need?", sentence, needed),
+        _figure(results, curve, "accuracy", "How many coders do I need?", f"{sentence} {TIES}", needed),
         _figure(results, curve, "auc", "AUC by panel size", _auc_reading(results), None),
     ]
     return Content([Tile("Coders needed", enough, "on each clip, going by accuracy")], figures)

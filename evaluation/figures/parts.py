@@ -52,6 +52,11 @@ class Figure:
     half_width: bool = False
     private: bool = False  # names a coder or a clip, or holds free text: shared reports leave it out
 
+    @property
+    def kinds(self) -> list[str]:
+        """The kinds of file that it downloads as."""
+        return [*(["svg", "png", "pdf"] if self.spec else []), "csv", "tex"]
+
 
 @dataclass(frozen=True)
 class Tile:

@@ -36,6 +36,7 @@ NOTHING_RATED = Gap(
     "rounds",
 )
 STATISTICS = {"mean": "Mean", "sd": "SD", "q1": "Lower quartile", "median": "Median", "q3": "Upper quartile"}
+CHOSEN = "The label is the one that the coder chose."
 QUARTILES = "Dots are medians and bars span the middle half"
 
 
@@ -128,10 +129,10 @@ def _of_attribute(results: Results, table: pd.DataFrame, attribute: str, scale_n
     parts: list[tuple[Measure, str, pd.DataFrame]] = []
     for place, scale in enumerate(scale_names, start=1):
         title, reading = scale.capitalize(), "Dots are means and bars reach one SD either way."
-        measure = Measure(f"scale-{place}-by-label", f"{title} by label", reading, title, "mean")
+        measure = Measure(f"scale-{place}-by-label", f"{title} by label", f"{reading} {CHOSEN}", title, "mean")
         if results.conditions and attribute:
             rows = table[(table["scale"] == scale) & (table["label"] == "")]
-            by_condition = replace(measure, slug=f"scale-{place}-by-condition", title=f"{title} by condition")
+            by_condition = Measure(f"scale-{place}-by-condition", f"{title} by condition", reading, title, "mean")
             parts.insert(
                 place - 1, (by_condition, "Condition", rows.assign(name=rows["condition"].replace(ALL, "All clips")))
             )

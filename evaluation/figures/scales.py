@@ -7,6 +7,7 @@ from evaluation.figures.results import Results
 from evaluation.figures.theme import ACCENT, INK
 from evaluation.stats.report import ALL
 from evaluation.stats.scales import SOURCE
+from evaluation.stats.two_way import FEWEST_CODERS
 from foundation.words import counted
 
 
@@ -26,6 +27,8 @@ def figures(results: Results, scales: list[str]) -> list[Figure]:
 def _basis(results: Results) -> str:
     if results.report.settings.method == "published":
         return "Every rating counts as independent, which overstates the certainty."
+    if results.report.counts["coders"] < FEWEST_CODERS:
+        return "The coders are too few to count as a sample, so this holds for them only."
     return "Subjects and coders both count as samples."
 
 

@@ -17,7 +17,7 @@ from evaluation.exports import Offer, report_offer
 from evaluation.figures.pages import PAGES
 from evaluation.models import Share
 from evaluation.options import Options, ReportOptions
-from evaluation.publishing.downloads import document_download, figure_download, kinds_of, results_open
+from evaluation.publishing.downloads import document_download, figure_download, results_open
 from evaluation.publishing.serializers import FigureSerializer, NewShareSerializer, ShareSerializer
 from evaluation.publishing.services import document_request, share_create, share_revoke
 from foundation.api import validated
@@ -40,7 +40,7 @@ class FigureList(ReportView):
         with results_open(self.study, offer.report, options["condition"]) as results:
             figures = [
                 {"page": page.slug, "slug": figure.slug, "title": figure.title, "how_to_read": figure.how_to_read}
-                | {"files": {kind: f"{stem}.{kind}?{query}" for kind in kinds_of(figure)}}
+                | {"files": {kind: f"{stem}.{kind}?{query}" for kind in figure.kinds}}
                 for page in PAGES
                 for figure in page.content(results).figures
                 for stem in [f"{folder}{page.slug}/{quote(figure.slug)}"]

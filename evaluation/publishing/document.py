@@ -19,6 +19,7 @@ from foundation.assets import ASSETS
 
 STYLES = ("css/base.css", "css/parts.css", "reports/reports.css", "publishing/document.css")
 SHORT_LIST = 15
+MOST_FIGURES = 500  # past this, the file takes minutes to draw and is too long to read
 SVG_IDS = re.compile(r'( id="|="url\(#)')
 
 
@@ -42,11 +43,12 @@ class Section:
 
 
 def report_document(results: Results, title: str, *, as_of: datetime | None = None, shared: bool = False) -> str:
-    """Every page, for all clips and for each condition. A `shared` one names no clip and no coder."""
-    parts = [
-        ("All clips" if condition == ALL else condition, list(_sections(replace(results, condition=condition), shared)))
-        for condition in results.report.conditions
-    ]
+    """Every page, for all clips and, if they fit, for each condition. A `shared` one names no clip and no coder."""
+    whole = list(_sections(replace(results, condition=ALL), shared))
+    room = MOST_FIGURES // max(sum(len(section.figures) for section in whole), 1) - 1
+    parts = [("All clips", whole)]
+    if len(results.conditions) <= room:
+        parts += [(name, list(_sections(replace(results, condition=name), shared))) for name in results.conditions]
     charts = [shown for _, sections in parts for section in sections for shown in section.figures if shown.figure.spec]
     for place, svg in enumerate(draw([shown.figure.spec or {} for shown in charts], "svg")):
         charts[place].svg = mark_safe(SVG_IDS.sub(rf"\g<1>chart{place}-", svg.decode()))  # Vega has escaped the text
@@ -58,6 +60,7 @@ def report_document(results: Results, title: str, *, as_of: datetime | None = No
         "methods": methods_paragraph(results, shared=shared),
         "notes": notes(results.report, shared=shared),
         "parts": parts,
+        "conditions_left_out": len(parts) < len(results.report.conditions),
         "version": version("affectbench"),
         "styles": mark_safe("\n".join((ASSETS / "static" / name).read_text("utf-8") for name in STYLES)),
     }

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import astuple
 from threading import BoundedSemaphore
 
 from django.core.files.storage import default_storage
@@ -10,8 +11,9 @@ from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from annotation.models import LogEntry, Study
 from annotation.services.log import log
 from evaluation.archive import archive_open
-from evaluation.exports import Offer, download_headers, try_again
-from evaluation.figures.pages import PAGES
+from evaluation.exports import Offer, clips_download, download_headers, try_again
+from evaluation.figures.clip_lists import chosen_list
+from evaluation.figures.pages import CLIP_LISTS, PAGES
 from evaluation.figures.parts import Figure
 from evaluation.figures.results import Results
 from evaluation.models import Report
@@ -21,8 +23,13 @@ from evaluation.stats.report import ALL
 from foundation.models import User
 
 HTML = "text/html; charset=utf-8"
-TABLE_KINDS = {"csv": "text/csv; charset=utf-8", "tex": "application/x-tex; charset=utf-8"}
-CHART_KINDS = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
+CONTENT_TYPES = {
+    "svg": "image/svg+xml",
+    "png": "image/png",
+    "pdf": "application/pdf",
+    "csv": "text/csv; charset=utf-8",
+    "tex": "application/x-tex; charset=utf-8",
+}
 DRAWING = BoundedSemaphore(2)  # each takes a process, and a thread that could be serving coders
 
 
@@ -34,18 +41,19 @@ def results_open(study: Study, report: Report, condition: str = ALL, query: str 
         yield Results(archive, condition, study.simulated, slots, query)
 
 
-def kinds_of(figure: Figure) -> dict[str, str]:
-    return (CHART_KINDS if figure.spec else {}) | TABLE_KINDS
-
-
 def figure_download(
     study: Study, offer: Offer, condition: str, by: User, query: str, *, page: str, slug: str, kind: str
-) -> HttpResponse:
+) -> HttpResponseBase:
     with results_open(study, offer.report, condition, query) as results:
         figures = [figure for known in PAGES if known.slug == page for figure in known.content(results).figures]
     figure = next((figure for figure in figures if figure.slug == slug), None)
-    if figure is None or kind not in kinds_of(figure):
+    if figure is None or kind not in figure.kinds:
         raise Http404("This report has no such figure, or not in this format.")
+    if page == CLIP_LISTS.slug and kind == "csv":  # the figure holds only a page of the list
+        _log_export(study, by, figure)
+        chosen = chosen_list(query)
+        names = [slug, *astuple(chosen), condition]
+        return clips_download(study, offer, names, lambda archive: archive.clips(condition, chosen))
     title = figure.title if condition == ALL else f"{figure.title} ({condition})"
     return figure_response(study, figure, title, kind, by, download_headers(study, offer, [slug, condition], kind))
 
@@ -64,9 +72,13 @@ def figure_response(
             DRAWING.release()
     else:
         return try_again(Refresh="2")
+    _log_export(study, by, figure)
+    return HttpResponse(content, content_type=CONTENT_TYPES[kind], headers=headers)
+
+
+def _log_export(study: Study, by: User, figure: Figure) -> None:
     if figure.private:
         log(study, by, LogEntry.Action.EXPORTED, f"The figure “{figure.title}”")
-    return HttpResponse(content, content_type=kinds_of(figure)[kind], headers=headers)
 
 
 def document_download(study: Study, offer: Offer, file: str, by: User) -> HttpResponseBase:

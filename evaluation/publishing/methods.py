@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from evaluation.figures.results import Results
 from evaluation.stats import Report
+from evaluation.stats.caveats import FEW_SUBJECTS
 from evaluation.stats.curves import MOST_POINTS_RESAMPLED
 from evaluation.stats.filters import describe
 from evaluation.stats.intervals import FEWEST_SUBJECTS
@@ -24,6 +25,7 @@ REFERENCES = {
     "weighted": "the label with the highest sum of coders' confidence",
     "dawid-skene": "the most probable label under Dawid and Skene's model of each coder's errors",
 }
+COMPARED_ON = {"accuracy": "were scored on", "AUC": "answered"}
 COEFFICIENTS = {
     "fleiss_kappa": "Fleiss' kappa (in Fleiss, Levin and Paik's form for unequal numbers of ratings)",
     "krippendorff_alpha": "Krippendorff's alpha",
@@ -60,7 +62,7 @@ def _corpus(results: Results, shared: bool) -> Iterator[str]:
     sizes = results.archive.table("data_sheet").set_index("condition")["clips"].drop(ALL)
     subjects = f" of {counted(counts['subjects'], 'subject')}" if counts["subjects"] else ""
     conditions = f" ({_joined([f'{n:,} {name}' for name, n in sizes.items()])})" if len(sizes) else ""
-    yield f"We analysed {counted(counts['clips'], 'clip')}{subjects}{conditions}."
+    yield f"We analysed {counted(counts['clips'], 'clip')}{conditions}{subjects}."
     if columns := [*dict(settings.where), *(["round"] if settings.rounds else [])]:
         yield f"We selected by {_joined(columns)}." if shared else f"We kept those where {describe(settings)}."
     if counts["judgements"]:
@@ -71,10 +73,10 @@ def _corpus(results: Results, shared: bool) -> Iterator[str]:
     if results.report.figures["statistic"].eq(BEFORE.format("fleiss_kappa")).any():
         yield f"Answers of “{settings.escape}” whose free text meant one scored label were counted as that label."
     if counts["classifiers"]:
-        yield (
-            f"We evaluated {counted(counts['classifiers'], 'classifier')}. Any scores that were given per frame "
-            f"were pooled into one label a clip by {POOLINGS[settings.pooling]}."
-        )
+        yield f"We evaluated {counted(counts['classifiers'], 'classifier')}."
+        poolings = results.archive.table("sensitivity")["pooling"]  # empty where nothing could be scored
+        if poolings.empty or poolings.count():
+            yield f"Any scores given per frame were pooled into one label a clip by {POOLINGS[settings.pooling]}."
 
 
 def _scoring(report: Report, found: set[str], sources: set[str]) -> Iterator[str]:
@@ -102,6 +104,9 @@ def _scoring(report: Report, found: set[str], sources: set[str]) -> Iterator[str
 def _uncertainty(report: Report, found: set[str]) -> Iterator[str]:
     unit = "subject" if report.counts["subjects"] >= FEWEST_SUBJECTS else "clip"
     jackknife = f"a leave-one-{unit}-out jackknife with Student's t"
+    if unit == "subject" and any(FEW_SUBJECTS in note for note in report.notes):
+        jackknife += f" (leave-one-clip-out where a figure rests on {FEW_SUBJECTS})"
+    scales = {name.removesuffix("_sd") for name in found if name.endswith("_sd")}
     compared = [name for statistic, name in (("accuracy_d", "accuracy"), ("auc_d", "AUC")) if statistic in found]
     if report.settings.method == "published" and "accuracy" in found:
         yield "The 95% interval of an accuracy is its mean ± 1.96 standard errors."
@@ -111,19 +116,29 @@ def _uncertainty(report: Report, found: set[str]) -> Iterator[str]:
                 f"wrong answers (2,000 replicates or, past {MOST_POINTS_RESAMPLED:,} answers, its exact variance)."
             )
             compared = [name for name in compared if name != "AUC"]
+        if scales:
+            yield "The intervals of ratings take each rating as independent."
         yield f"Other intervals come from {jackknife}."
     else:
         yield f"The 95% intervals come from {jackknife}."
         if "accuracy" in found:
-            yield "That of an accuracy is never narrower than Wilson's."
+            yield (
+                f"For accuracy{' and AUC' if 'auc' in found else ''} it works on the logit scale, with degrees of "
+                f"freedom from Kish's effective number of {unit}s; no accuracy's interval is narrower than Wilson's."
+            )
         if "accuracy" in found and report.counts["coders"] > 1:
             yield "For the average coder, coders were treated as a sample too."
         if "fleiss_kappa" in found and report.counts["coders"] > 2:
-            yield "The intervals of coders' agreement also allow for the sampling of coders."
+            what = "coders' agreement and ratings" if scales else "coders' agreement"
+            yield f"The intervals of {what} also allow for the sampling of coders."
     if compared:
-        yield (
-            f"Pairs of sources were compared in {_joined(compared)} on the clips that both answered, by the same "
-            "jackknife, with Holm's correction within each table."
+        pairs = _joined([f"in {name} on the clips that both {COMPARED_ON[name]}" for name in compared])
+        yield f"Pairs of sources were compared {pairs}, by the same jackknife, with Holm's correction in each table."
+    if any(f"{scale}_t" in found for scale in scales):
+        yield "Ratings were compared between conditions by " + (
+            "the pooled t test, without correction."
+            if report.settings.method == "published"
+            else "the same jackknife, with Holm's correction; pooled t and Cohen's d describe the difference."
         )
 
 

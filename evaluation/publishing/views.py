@@ -31,7 +31,7 @@ SHARED_HEADERS = {
 
 @require_GET
 @study_view()
-def figure_file(request: HttpRequest, study: Study, **figure: str) -> HttpResponse:
+def figure_file(request: HttpRequest, study: Study, **figure: str) -> HttpResponseBase:
     try:
         offer = _shown(study, request.GET.get("report", ""))
         condition = request.GET.get("condition") or ALL

@@ -20,7 +20,7 @@ from evaluation.models import Document, Report
 from evaluation.options import evaluation_options
 from evaluation.selectors import output_table
 from evaluation.services.runs import runs_bring_up_to_date
-from evaluation.stats import Inputs, Settings, evaluate
+from evaluation.stats import Inputs, Settings, evaluate, filters
 from evaluation.stats.report import FORMAT_VERSION
 from foundation.errors import InputError
 from foundation.jobs import Progress, enqueue
@@ -52,6 +52,10 @@ class ReportState:
     @property
     def failed(self) -> bool:
         return self.job is not None and self.job.state == Job.State.FAILED
+
+    @property
+    def nothing_fits(self) -> bool:
+        return self.failed and self.job is not None and self.job.outcome.endswith(filters.ADVICE)
 
     @property
     def computing(self) -> bool:
@@ -108,7 +112,11 @@ def report_compute(report_id: int, progress: Progress) -> None:
         clip_table(study), judgement_table(study), coder_table(study), output_table(study), own_word_table(study)
     )
     progress(0.4)
-    result = evaluate(inputs, settings)
+    try:
+        result = evaluate(inputs, settings)
+    except filters.NothingFitsError:
+        Job.objects.filter(report=report).update(dismissed=True)  # the page says so; nobody else needs a warning
+        raise
     progress(0.8)
     file = archive_store(f"{study.scope}/reports", result)
     frozen = {"settings": asdict(result.settings), "fingerprint": result.fingerprint, "inputs_version": version}

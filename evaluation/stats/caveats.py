@@ -10,6 +10,7 @@ from evaluation.stats.findings import Findings
 from evaluation.stats.intervals import FEWEST_SUBJECTS
 from evaluation.stats.sources import CLASSIFIER, PANEL
 
+FEW_SUBJECTS = f"fewer than {FEWEST_SUBJECTS} subjects"
 JUDGEMENTS_A_LABEL = 3  # with fewer, a row of a coder's error matrix is little more than a guess
 
 
@@ -51,7 +52,7 @@ def _sampling(context: Context, findings: Findings) -> None:
     )
     if few:
         findings.notes.append(
-            f"Figures under {', '.join(few)} rest on fewer than {FEWEST_SUBJECTS} subjects. "
+            f"Figures under {', '.join(few)} rest on {FEW_SUBJECTS}. "
             "Their intervals take clips as the unit, and hold for these subjects only."
         )
 

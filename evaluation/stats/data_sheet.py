@@ -13,7 +13,7 @@ LABEL_COLUMNS = {"condition": "str", "label": "str", "intended": "int64", "judge
 
 
 def analyse(context: Context, findings: Findings) -> None:
-    data, videos = context.data, _videos(context)
+    data, videos = context.data, video_table(context)
     sheet, uses = [], []
     for condition, clips in data.conditions.items():
         votes, intended, video = context.votes[clips], data.intended[clips], videos.iloc[clips]
@@ -36,7 +36,7 @@ def analyse(context: Context, findings: Findings) -> None:
     findings.tables["label_uses"] = typed_table(uses, LABEL_COLUMNS)
 
 
-def _videos(context: Context) -> pd.DataFrame:
+def video_table(context: Context) -> pd.DataFrame:
     """In the order of the encoded clips. A file's columns are text, and what is no positive number is not known."""
     given = context.inputs.clips
     table = pd.DataFrame() if given is None or "clip" not in given else given.dropna(subset="clip").set_index("clip")

@@ -14,6 +14,14 @@ from foundation.words import counted
 
 VALUES_TABLE = "private_column_values"
 MOST_VALUES_LISTED = 100
+ADVICE = "Change or remove the filter."
+
+
+class NothingFitsError(InputError):
+    """The data are sound, but a filter leaves none of them."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"{reason} {ADVICE}")
 
 
 def narrow(inputs: Inputs, settings: Settings, findings: Findings) -> Inputs:
@@ -34,19 +42,19 @@ def _filtered(inputs: Inputs, settings: Settings, findings: Findings) -> Inputs:
     kept = None
     if settings.where:
         if inputs.clips is None:
-            raise InputError("Filtering by a clip column needs a clip table.")
+            raise NothingFitsError("Filtering by a clip column needs a clip table.")
         passed = [_among(inputs.clips, column, values, "clip") for column, values in settings.where]
         kept = inputs.clips["clip"][np.all(passed, axis=0)]
     judgements = _of_clips(inputs.judgements, kept)
     if settings.rounds:
         if inputs.judgements is None or "round" not in inputs.judgements:
-            raise InputError("Filtering by round needs judgements with a “round” column.")
+            raise NothingFitsError("Filtering by round needs judgements with a “round” column.")
         judgements = _of_clips(
             inputs.judgements[_among(inputs.judgements, "round", settings.rounds, "judgement")], kept
         )
         kept = None if judgements is None else judgements["clip"].drop_duplicates()
     if kept is None or kept.empty:
-        raise InputError(f"There is no clip where {describe(settings)}. Remove a filter.")
+        raise NothingFitsError(f"There is no clip where {describe(settings)}.")
     shared = " Classifiers too are scored only on the clips that were judged there." if settings.rounds else ""
     findings.notes.append(f"Filtered to the {counted(len(kept), 'clip')} where {describe(settings)}.{shared}")
     return replace(
@@ -61,14 +69,14 @@ def _of_clips(table: pd.DataFrame | None, clips: pd.Series | None) -> pd.DataFra
 def _among(table: pd.DataFrame, name: str, wanted: Sequence[str], noun: str) -> np.ndarray:
     columns = _spelled(name, [str(column) for column in table])
     if not columns:
-        raise InputError(f"There is no {noun} column “{name}”. Choose one of: {', '.join(map(str, table))}.")
+        raise NothingFitsError(f"There is no {noun} column “{name}”. Choose one of: {', '.join(map(str, table))}.")
     rows, distinct = pd.factorize(table[columns[0]])
     values = [f"{value:g}" if isinstance(value, float) else str(value) for value in distinct.tolist()]
     chosen: set[str] = set()
     for value in wanted:
         if not (found := _spelled(value, values)):
             known = ", ".join(sorted(values, key=_natural)[:20]) + (", …" if len(values) > 20 else "")
-            raise InputError(
+            raise NothingFitsError(
                 f"No {noun} has the {name} “{value}”. " + (f"There are: {known}." if known else "None has any.")
             )
         chosen.update(found)

@@ -11,6 +11,7 @@ from evaluation.stats.arrays import MISSING, Codes, Floats, crosstab, ratio
 from evaluation.stats.coder_groups import Split, splits_of
 from evaluation.stats.consensus import winners
 from evaluation.stats.context import Context
+from evaluation.stats.data_sheet import video_table
 from evaluation.stats.findings import Findings, typed_table
 from evaluation.stats.inputs import Inputs
 
@@ -117,9 +118,7 @@ def _mixed_clips(mixed: _Values, split: Split, clips: int) -> Iterator[tuple[str
 def _durations(context: Context, inputs: Inputs) -> Floats | None:
     if inputs.clips is None or DURATION not in inputs.clips or not context.data.coders:
         return None
-    listed = inputs.clips.dropna(subset="clip")
-    seconds = pd.to_numeric(listed[DURATION], errors="coerce").set_axis(listed["clip"].astype("str"))
-    return seconds.reindex(context.data.clips["clip"]).to_numpy(np.float64, na_value=np.nan)
+    return video_table(context)[DURATION].to_numpy()
 
 
 def _by_consensus(context: Context, durations: Floats, split: Split) -> _Values:

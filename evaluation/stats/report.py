@@ -11,7 +11,7 @@ import pandas as pd
 from evaluation.stats.inputs import Settings
 from foundation.errors import InputError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 ALL = "all"
 
 
@@ -20,13 +20,11 @@ class Report:
     """Everything that `evaluate` found. Proportions run from 0 to 1, and what is undefined is NaN.
 
     figures: one row a figure, with the columns
-        statistic   `accuracy`, `balanced_accuracy`, `macro_f1`, `coverage`, `auc`; per label `tpr`, `ppv`, `tnr`,
-                    `f1`; `fleiss_kappa` (overall and per label), `raw_agreement`; and `consensus_accuracy`, a
-                    classifier against all the coders' consensus where `accuracy` leaves one coder out
+        statistic   such as `accuracy`, `auc` or `fleiss_kappa`. docs/methods.md and docs/agreement.md define each
         condition   `all`, or a value of the clips' `condition`
-        source      a classifier, `panel`, `average coder` or `average classifier`; for agreement, `coders` or
-                    `classifiers`
-        detail      the label of a per-label figure, else ""
+        source      a classifier, `panel`, `average coder` or `average classifier`; for agreement and ratings,
+                    `coders` or `classifiers`
+        detail      a label, the other side of a comparison, a scale or a panel size, else ""
         value, low, high, p     the figure, its 95% interval, and a p-value where it is a test
         n           how many answers (for agreement, clips) it rests on
         note        a sentence that says why the value or its interval is undefined, else ""
@@ -36,7 +34,8 @@ class Report:
                     `macro_f1`, `auc` and `coverage`, each with `<name>_low` and `<name>_high`. Most accurate first
                     within each condition. `kind` is `classifier`, `panel`, `average coder` or `average classifier`.
                     Only classifiers have a rank, and equal accuracies share one. `note` explains a missing accuracy.
-                    `best_rank` and `worst_rank` bound the ranks that the data cannot tell apart
+                    `best_rank` and `worst_rank` bound the ranks that the data cannot tell apart.
+                    `lacks` names the scored labels that a classifier cannot give
         accuracy_comparisons, auc_comparisons   `condition`, `first`, `second`, `clips`, `difference`, `low`, `high`,
                     `d`, `p_uncorrected`, `p`, `paired`
         one_against_rest_roc    `condition`, `source`, `label`, `fpr`, `tpr`
@@ -46,9 +45,17 @@ class Report:
                     `majority_tie`, `weighted`, `weighted_share`, `weighted_tie`, the same three for `dawid_skene`,
                     then `votes:<label>`. A tied label is NA, with the tied share
         sensitivity `condition`, `reference`, `pooling` (NA without frames), `source`, `accuracy`, `clips`, `rank`
+        panel_size  `condition`, `size`, `panels`, `clips`, `exact`, `crossed`, `accuracy`, `auc` and their `_sd`
+        ratings     `condition`, `measure`, `scale`, `attribute`, `level`, `label`, `n`, `mean`, `sd` and quartiles
+        data_sheet, label_uses  the corpus under each condition, and how often each label was intended and chosen
+    and these, which can give away a clip or a coder, as `labels` can
         private_coder_errors    Dawid-Skene's error matrices: `coder`, `reference`, `given`, `probability`
+        private_coder_pairs     `condition`, `first`, `second`, `clips`, `raw_agreement`, `kappa`
+        private_ratings         as `ratings`, for splits in which a cell rests on one or two coders
         private_clip_answers    one row a clip: `clip`, `reference`, `disagreement`, `coders_right`,
                     `classifiers_right`, then `answer:<source>`
+        private_clip_references, private_clip_votes     what each `row` of that table adds to the confusions
+        private_column_values   what there is to filter by: `column`, `value`, `clips`
 
     conditions: `all`, then each condition in order.
     counts: how many `clips`, `subjects`, `coders`, `judgements` and `classifiers` there were.

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_GET
 from annotation.access import acting_user, study_view
 from annotation.models import Study
 from evaluation.clip_figures import clip_figures
-from evaluation.publishing.downloads import figure_response, kinds_of
+from evaluation.publishing.downloads import figure_response
 
 
 @require_GET
@@ -16,7 +16,7 @@ def clip_figure_file(request: HttpRequest, study: Study, clip_id: int, slug: str
     clip = get_object_or_404(study.clips, pk=clip_id)
     summaries, timelines = clip_figures(study, clip, in_full=slug if kind == "csv" else "")
     figure = next((figure for figure in [*summaries, *timelines] if figure.slug == slug), None)
-    if figure is None or kind not in kinds_of(figure):
+    if figure is None or kind not in figure.kinds:
         raise Http404("This clip has no such figure, or not in this format.")
     name = slugify(f"{'simulated' if study.simulated else ''} {clip.name[:80]} {figure.title[:80]}", allow_unicode=True)
     headers = {"Content-Disposition": str(content_disposition_header(True, f"{name}.{kind}"))}

@@ -1,3 +1,5 @@
+import io
+
 import pandas as pd
 import pytest
 
@@ -41,10 +43,18 @@ def test_the_page_its_download_and_the_api_list_the_same_clips(web, api, study, 
     links = [f"/studies/{study.pk}/clips/{study.clips.get(name=name).pk}/" for name in names]
     assert [row[0].link for row in figure.table.rows] == links
     file = web.get(f"/studies/{study.pk}/figures/clip-lists/clip-list.csv?report={report.pk}&{query}")
-    assert [line.split(",")[0] for line in file.text.splitlines()[1:]] == names
+    assert pd.read_csv(io.BytesIO(file.getvalue()))["clip"].tolist() == names
 
 
 def test_the_api_refuses_half_a_cell(api, study):
     response = api.get(f"/api/studies/{study.pk}/clip-lists/?list=cell&source=Alpha")
     assert response.status_code == 400
     assert "A cell needs" in response.text
+
+
+def test_the_csv_holds_the_whole_list_whichever_page_is_shown(web, study, monkeypatch):
+    monkeypatch.setattr("evaluation.figures.clip_lists.CLIPS_A_PAGE", 1)
+    fill(study)
+    report = finished_report(study)
+    file = web.get(f"/studies/{study.pk}/figures/clip-lists/clip-list.csv?report={report.pk}&page=2")
+    assert pd.read_csv(io.BytesIO(file.getvalue()))["clip"].tolist() == ["c", "b"]

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from evaluation.stats import Inputs, Report
+from evaluation.stats.report import FORMAT_VERSION
 from foundation.errors import InputError
 
 
@@ -22,7 +23,8 @@ def test_a_stored_report_comes_back_exactly(run, simulate, clips):
 
 def test_other_bytes_are_refused(run):
     stored = run(Inputs()).to_bytes()
-    for damaged in (b"", stored[:-20], pickle.dumps({}), gzip.compress(b"[]"), gzip.compress(b'{"version": 1}')):
+    hollow = json.dumps({"version": FORMAT_VERSION}).encode()
+    for damaged in (b"", stored[:-20], pickle.dumps({}), gzip.compress(b"[]"), gzip.compress(hollow)):
         with pytest.raises(InputError, match="damaged"):
             Report.from_bytes(damaged)
     newer = json.loads(gzip.decompress(stored)) | {"version": 99}

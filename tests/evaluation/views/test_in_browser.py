@@ -80,7 +80,10 @@ def test_pages_fit_a_phone_keep_names_as_text_and_pass_axe(study, researcher):
     researcher.emulate_media(color_scheme="dark")
     for page in PAGES:
         researcher.goto(f"/studies/{study.pk}/{page.slug}/")
-        charts_are_drawn(researcher)
+        if page.slug in ("clip-lists", "data-sheet"):
+            expect(researcher.locator(".figure table").first).to_be_visible()
+        else:
+            charts_are_drawn(researcher)
         assert researcher.evaluate("document.documentElement.scrollWidth") == 375
         if page.slug in ("leaderboard", "roc"):
             expect(researcher.locator(".chart svg").first).to_contain_text(name[:10])

@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from foundation.jobs import run_pending
+from foundation.models import Job
 from tests.small_study import fill
 
 
@@ -27,6 +28,9 @@ def test_a_filter_that_fits_nothing_says_so_and_can_be_removed(web, study):
     page = web.get(address).text
     assert "No clip has the emotion “envy”" in page
     assert "Remove intended label: envy" in page
+    assert "No clip fits this filter" in page
+    assert "could not be computed" not in page
+    assert not Job.objects.filter(state=Job.State.FAILED, dismissed=False).exists()
 
 
 def test_filters_and_options_stay_from_page_to_page(researcher, study, request):

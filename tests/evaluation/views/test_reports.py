@@ -88,8 +88,19 @@ def test_polling_refreshes_once_and_then_stops_while_coders_answer(web, study):
     arrived = web.get(address, headers=shown | {"Report-Awaited": "true"})
     assert arrived["HX-Retarget"] == "#results"
     assert "Coders have kept answering" in text_of(arrived)
-    assert "hx-get" not in arrived.text
+    assert f'hx-get="{address}' not in arrived.text
     assert waiting_jobs() == 0
+
+
+def test_weighting_without_confidence_names_the_cause(web, study):
+    add_clips(study)
+    add_judgements(study, ONE_CODER)
+    address = f"/studies/{study.pk}/leaderboard/?reference=weighted"
+    web.get(address)
+    run_pending()
+    page = text_of(web.get(address))
+    assert "carry no confidence rating" in page
+    assert "Add intended labels" not in page
 
 
 def test_a_failed_report_is_shown_and_tried_again_only_when_asked(web, study, monkeypatch):
