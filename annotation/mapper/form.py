@@ -8,7 +8,7 @@ Any field that a subclass adds is shown under the roles.
 """
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from django import forms
@@ -101,12 +101,15 @@ class MapperForm(forms.Form):
     def other_fields(self) -> list[forms.BoundField]:
         return [field for field in self if not field.name.startswith(("role-", "word-"))]
 
+    def word_reader(self) -> Callable[[str], str | None]:
+        """Gives the label that the preview shows for a word."""
+        return self.spellings.get
+
     def preview(self) -> tuple[list[str], list[list[str]]]:
         """The header and the rows that the sample makes."""
-        mapping, spellings = self.mapping, self.spellings
+        mapping, meaning = self.mapping, self.word_reader()
         shown = [(role, self.columns.index(column)) for role in self.roles if (column := mapping[role.name])]
         rows = [
-            [(role.holds_labels and spellings.get(row[at].strip())) or row[at] for role, at in shown]
-            for row in self.sample
+            [(role.holds_labels and meaning(row[at].strip())) or row[at] for role, at in shown] for row in self.sample
         ]
         return [role.title for role, _ in shown], rows

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from annotation.models import Study, Upload
 from annotation.scheme import MAX_LABELS
@@ -27,6 +27,7 @@ class Question(TypedDict):
     columns: list[str]
     sample: list[list[str]]
     words: dict[str, list[str]]  # the distinct cells of each column that could hold labels
+    is_faulty: NotRequired[bool]  # refused for more than its header
     mapping: dict[str, str | None]  # this and the rest are proposals
     wide: list[str]
     spellings: dict[str, str | None]

@@ -1,5 +1,6 @@
 """The mapper's form for clip, coder and judgement tables."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -40,6 +41,7 @@ class TableMapperForm(MapperForm):
         question: Question = upload.question  # type: ignore[assignment]
         of_judgements = upload.kind == Upload.Kind.JUDGEMENTS
         self.is_wide = of_judgements and (data.get("layout") == "wide" if data else bool(question["wide"]))
+        self._labels = upload.study.all_labels
         coders = question["wide"] or question["words"]
         ignored = [column for column in question["columns"] if column not in coders]
         if data:  # after a change of layout, the fields that are new start from the proposal
@@ -66,9 +68,10 @@ class TableMapperForm(MapperForm):
             )
         if self.is_wide:
             self.fields["ignored"] = forms.MultipleChoiceField(
-                label="Columns that are no coder's",
+                label="Columns to leave out",
                 choices=[(column, column) for column in self.columns if column not in self.mapping.values()],
                 widget=forms.CheckboxSelectMultiple,
+                help_text="Each of the others is a coder's.",
                 required=False,
                 initial=ignored,
             )
@@ -102,15 +105,18 @@ class TableMapperForm(MapperForm):
                 self.add_error(None, "No column is left that could be a coder's.")
         return super().clean()
 
+    def word_reader(self) -> Callable[[str], str | None]:
+        return label_reader(self._labels, {word: label for word, label in self.spellings.items() if label})
+
     def preview(self) -> tuple[list[str], list[list[str]]]:
         header, rows = super().preview()
         if not self.is_wide:
             return header, rows
         if not self.mapping["clip"]:
             header, rows = ["Clip", *header], [[f"item {number}", *row] for number, row in enumerate(rows, 1)]
-        spellings, positions = self.spellings, [self.columns.index(coder) for coder in self.coders]
+        meaning, positions = self.word_reader(), [self.columns.index(coder) for coder in self.coders]
         stacked = [
-            [*shown, self.columns[at], spellings.get(word) or word]
+            [*shown, self.columns[at], meaning(word) or word]
             for shown, row in zip(rows, self.sample, strict=True)
             for at in positions
             if (word := row[at].strip())
@@ -118,7 +124,7 @@ class TableMapperForm(MapperForm):
         return [*header, "Coder", "Label"], stacked[:PREVIEW_ROWS]
 
     def _ask_words(self, upload: Upload, question: Question) -> None:
-        labels, mapping = upload.study.all_labels, self.mapping
+        labels, mapping = self._labels, self.mapping
         columns = [*(mapping[role.name] or "" for role in self.roles if role.holds_labels), *self.coders]
         plain = label_reader(labels, None)
         meaning = label_reader(labels, shown_texts(upload.study) | question["spellings"])

@@ -45,7 +45,7 @@ def clips_complete(study: Study, table: pd.DataFrame) -> list[str]:
     is_changed = ~table["clip"].isin(stored.index)
     completed, warnings = table.copy(), []
     for column in columns:
-        old = table["clip"].map(stored[column]).fillna("")
+        old = table["clip"].map(stored[column]).astype("str").fillna("")
         new = table[column].fillna("")
         if differing := table["clip"][(old != "") & (new != "") & (old != new)].tolist():
             warnings.append(f"The study's own {column} was kept for {listed(differing, 5)}, where the file differs.")

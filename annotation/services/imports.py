@@ -17,6 +17,7 @@ from foundation.errors import InputError
 from foundation.files import Source
 from foundation.jobs import Progress
 from foundation.storage import stored_source
+from foundation.tables import UnclearColumnsError
 from foundation.words import counted
 
 STORED_AS: dict[str, tuple[type[Model], str]] = {
@@ -50,8 +51,9 @@ def table_import(upload: Upload, progress: Progress) -> str:
                 mapping_remember(upload.study, upload.user, upload.kind, head.columns, choices)
     except AlreadyImportedError:
         raise
-    except InputError:
+    except InputError as error:
         question = question_about(upload, head, earlier.choices if earlier else options)
+        question["is_faulty"] = not (options.get("ask") or isinstance(error, UnclearColumnsError))
         Upload.objects.filter(pk=upload.pk).update(question=question)
         raise
     how = ", read as you chose for an earlier table with these columns" if earlier else ""

@@ -57,7 +57,7 @@ def test_the_command_finds_a_downloads_own_scales(downloads, tmp_path):
     (tmp_path / "j.csv").write_bytes(downloads["judgements"])
     result = CliRunner().invoke(command, ["--judgements", str(tmp_path / "j.csv"), "--format", "csv"])
     figures = pd.read_csv(io.StringIO(result.stdout)).set_index(["statistic", "condition"])["value"]
-    assert figures["felt arousal_mean", "all"].tolist() == [-0.5]
+    assert figures["felt arousal_mean", "all"] == -0.5
 
 
 def test_the_command_takes_columns_words_scales_and_repeats(tmp_path):

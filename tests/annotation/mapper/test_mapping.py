@@ -118,7 +118,7 @@ def test_a_psychopy_file_is_mapped_and_gives_the_published_figures(researcher, w
     study.refresh_from_db()
     with archive_open(finished_report(study).file) as archive:
         assert archive.summary.figure("fleiss_kappa", "coders")["value"] == pytest.approx(0.872460, abs=1e-6)
-        assert archive.summary.figure("accuracy", "coders")["value"] == pytest.approx(0.954167, abs=1e-6)
+        assert archive.summary.figure("accuracy", "average coder")["value"] == pytest.approx(0.954167, abs=1e-6)
 
 
 def test_a_wide_table_with_codes_and_a_repeat_is_settled_in_the_page(researcher, worker, study):
@@ -128,8 +128,8 @@ def test_a_wide_table_with_codes_and_a_repeat_is_settled_in_the_page(researcher,
     for word, label in (("1", "anger"), ("2", "fear"), ("x", "(no answer)")):
         choose(researcher, word, label)
     expect(researcher.locator("#mapper-preview tbody tr").first).to_have_text("aABanger")
-    confirm(researcher, "Nothing is imported yet")
-    expect(researcher.get_by_text("“AB” judges “a” twice")).to_be_visible()
+    confirm(researcher, "“AB” judges “a” twice")
+    expect(researcher.get_by_role("heading", name="Which column is what?")).to_be_visible()
     choose(researcher, "A clip judged twice by a coder", "Keep the last")
     confirm(researcher, "imported 2 judgements")
     assert judged(study) == [["a", "AB", "fear"], ["a", "CD", "fear"]]

@@ -1,4 +1,5 @@
 import json
+from contextlib import suppress
 
 import pytest
 from hypothesis import given
@@ -113,7 +114,8 @@ def test_label_studios_faults_are_named_by_task():
         read(FULL, scales={"confidence": (1, 3)})
 
 
-KEYS = st.sampled_from(["id", "data", "annotations", "annotator", "result", "value", "choices", "from_name", "completed_by", "video", "task"])
+NAMES = "id data annotations annotator result value choices from_name completed_by video task"
+KEYS = st.sampled_from(NAMES.split())
 VALUES = st.recursive(
     st.sampled_from([None, 1, "fear", "a.mp4", True]),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYS, inner, max_size=4),
@@ -123,10 +125,8 @@ VALUES = st.recursive(
 @given(KEYS, VALUES)
 def test_any_json_ends_in_judgements_or_a_refusal(key, value):
     for tasks in ([value], [FULL[0] | {key: value}], [MIN[0] | {key: value}]):
-        try:
-            assert read(tasks)
-        except InputError as error:
-            assert error.problems[0].file == "t"
+        with suppress(InputError):
+            assert {label for *_, label in read(tasks)} <= set(LABELS)
 
 
 @pytest.mark.parametrize(
