@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from itertools import dropwhile
 
 import numpy as np
 
@@ -24,16 +25,12 @@ class Export:
     table: Table
     cells: Cells = field(init=False)
 
-    @cached_property
-    def _by_key(self) -> dict[str, str]:
-        return dict(zip(self.table.keys[::-1], self.table.columns[::-1], strict=True))
-
     def column(self, *names: str) -> str | None:
         """The first column under any of these names."""
-        return next(filter(None, (self._by_key.get(column_key(name)) for name in names)), None)
+        return next(filter(None, (self.table.by_key.get(column_key(name)) for name in names)), None)
 
     def has(self, *keys: str) -> bool:
-        return all(key in self._by_key for key in keys)
+        return all(map(self.table.by_key.__contains__, keys))
 
     def score_columns(self, names: Iterable[str]) -> dict[str, str]:
         """{name: column} for those of the vendor's `names` that are here and stand for an emotion or a label."""
@@ -41,12 +38,12 @@ class Export:
         return {name: column for name in names if (column := self.column(name)) and is_emotion(name)}
 
     def above(self, name: str) -> list[str]:
-        """The row above the header that opens with `name`."""
-        rows = (row for row in self.table.preamble if row and column_key(row[0]) == column_key(name))
+        """The row above the header whose first filled cell is `name`."""
+        rows = (row for row in self.table.preamble if column_key(next(filter(None, row), "")) == column_key(name))
         return [cell.strip() for cell in next(rows, [])]
 
     def setting(self, name: str) -> str:
-        return "".join(self.above(name)[1:2])
+        return "".join(list(dropwhile("".__eq__, self.above(name)))[1:2])
 
     def chosen(self, role: str) -> str:
         return (self.upload.options.mapping or {}).get(role) or ""
@@ -74,6 +71,17 @@ class Export:
 
     def text(self, column: str | None, default: str = "") -> Text:
         return self.cells.text[column] if column else Text.constant(default, len(self.cells.rows))
+
+    def seconds(self, column: str | None, parse: Callable[[str], float]) -> np.ndarray:
+        """Among times that can be read, a row with other text is no frame: a total, perhaps."""
+        cells = self.text(column)
+        seconds = cells.each(parse, float)
+        if 0 < 2 * np.count_nonzero(unread := np.isnan(seconds)) <= len(seconds):
+            problems, advice = Problems(self.table.file), "is not a time. Correct it, or delete the row."
+            wrong = unread & ~cells.each(MISSING.__contains__)
+            problems.add(self.cells.rows, wrong, column, lambda at: f"{quoted(cells[at])} {advice}")
+            problems.raise_any()
+        return seconds
 
     def clips(self, column: str | None = None, default: str = "") -> Text:
         """From the owner's column, else the vendor's, else `default`, else the file's name."""

@@ -26,7 +26,7 @@ def read_scores(
     face = ~empty.all(axis=1)
     if not face.any():
         return Scores(names, scores, face, scale, warnings)
-    if empty.any():
+    if empty[face].any():
         used = np.flatnonzero(~empty.all(axis=0)).tolist()  # an empty column is a label that the classifier lacks
         problems = Problems(file)
         for at in used:

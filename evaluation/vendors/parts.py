@@ -35,7 +35,7 @@ def read_in_parts(form: Format, upload: Upload, progress: Callable[[float], None
         count = _spool(form, upload, table, spool, progress)
         spool.seek(0)
         for _ in range(count):
-            yield pickle.load(spool)  # noqa: S301 (written just now, to a file without a name)
+            yield pickle.load(spool)
     if not count:
         yield from form.read(upload)
 

@@ -105,7 +105,13 @@ class _Run:
         self.classifiers: dict[str, Understanding] = {}
 
     def read(self, file: Source | pd.DataFrame, progress: Callable[[float], None]) -> None:
-        upload = Upload(file.held_if_small() if isinstance(file, Source) else file, self.options, self.label_map, self.header_names, self.index)
+        upload = Upload(
+            file.held_if_small() if isinstance(file, Source) else file,
+            self.options,
+            self.label_map,
+            self.header_names,
+            self.index,
+        )
         form = recognise(upload)
         begun: dict[tuple[str, str], str | None] = {}  # the clips of a long table's earlier parts
         for found in read_in_parts(form, upload, progress):

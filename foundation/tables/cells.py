@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -121,23 +120,13 @@ class NumberReader:
     ) -> Cells:
         """`text` and `numbers` give positions in `columns`."""
         texts = {name: Text.of(columns[at]) for name, at in text.items()}
-        plain = self._plain(list(chain.from_iterable(columns[at] for at in numbers.values())))
-        if plain is None:
-            return Cells(rows, texts, {name: self.read(columns[at], rows, name) for name, at in numbers.items()})
-        return Cells(rows, texts, dict(zip(numbers, plain.reshape(len(numbers), len(rows)), strict=True)))
-
-    def _plain(self, cells: Sequence[str]) -> np.ndarray | None:
-        """None unless each cell is missing or a number with a decimal point."""
-        spelled = list(map(dict.fromkeys(self.missing, "nan").get, cells, cells))
-        with suppress(ValueError):
-            numbers = np.fromiter(map(float, spelled), float, len(cells))
-            if not np.isinf(numbers).any() and "_" not in "".join(spelled):
-                return numbers
-        return None
+        return Cells(rows, texts, {name: self.read(columns[at], rows, name) for name, at in numbers.items()})
 
     def read(self, cells: Sequence[str], rows: np.ndarray, column: str) -> np.ndarray:
-        if (numbers := self._plain(cells)) is not None:
-            return numbers
+        with suppress(ValueError):
+            numbers = np.array(["nan" if cell in self.missing else cell for cell in cells], dtype=float)
+            if not np.isinf(numbers).any() and "_" not in "".join(cells):
+                return numbers
         text = Text.of(cells)
         numbers = text.each(self._number, float)
         advice = "is not a number. Correct it or empty the cell."

@@ -60,11 +60,11 @@ def find_columns(
                 doubts[role] = f"{quoted(column)} was chosen for {role}, but is missing or already has another role."
     open_roles = [role for role in roles if role not in mapping]
     for role in open_roles:
-        if column_key(role) in table.keys:
+        if column_key(role) in table.by_key:
             claim(role, {column_key(role)})
     for role in open_roles:
         for group in roles[role]:
-            if role not in found and role not in doubts and not _keys(group).isdisjoint(table.keys):
+            if role not in found and role not in doubts and not _keys(group).isdisjoint(table.by_key):
                 claim(role, _keys(group))
     for role in required:
         if role not in found:

@@ -18,6 +18,7 @@ from foundation.files import Source
 from foundation.tables.cells import Cells, NumberReader
 from foundation.tables.header import ROWS_SEARCHED, Header
 from foundation.tables.layout import find_layout
+from foundation.tables.plain import PlainLines
 from foundation.tables.table import (
     CELLS_PER_BLOCK,
     FENCE,
@@ -34,6 +35,7 @@ BLOCK_BYTES = 256 * 1024
 MAX_LINE_CHARACTERS = 4_000_000
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of trust: nearly any bytes are valid Windows-1252
 _DECIMAL_COMMA = re.compile(r"-?0,\d+")
+_UNUSUAL = "\0\ufeff\v\f\x1c\x1d\x1e\x85\u2028\u2029"  # most end a line for `splitlines`, but not in CSV
 NOT_A_TABLE = "This is not a table that can be read. Save it as CSV (UTF-8) or as an Excel workbook (.xlsx)."
 
 
@@ -87,8 +89,8 @@ def _short_lines(open_text: Callable[[], IO[str]], file: str) -> list[str]:
     """`_lines` of a small file, without its checks on each line where none of them applies."""
     with open_text() as stream, suppress(UnicodeError):
         text = stream.read().removeprefix("\ufeff")
-        if "\0" not in text and "\ufeff" not in text:
-            return io.StringIO(text, newline="").readlines()
+        if not any(mark in text for mark in _UNUSUAL):
+            return text.splitlines(keepends=True)
     return list(_lines(open_text, file))
 
 
@@ -110,8 +112,8 @@ class _DelimitedTable(Table):
     def cell_blocks(self, text: dict[str, int], numbers: dict[str, int], reader: NumberReader) -> Iterator[Cells]:
         done = self.header_row
         if self._all_lines is not None:
-            if columns := self._plain_columns(self._all_lines[done:]):
-                yield reader.cells(np.arange(len(columns[0])) + done + 1, columns, text, numbers)
+            if plain := PlainLines.of(self._all_lines, done, self._separator, self._header):
+                yield plain.cells(text, numbers, reader)
                 return
         elif not text.keys() & numbers.keys():
             with suppress(ValueError):  # anything irregular: the csv module reads it, or says where it is wrong
@@ -120,25 +122,6 @@ class _DelimitedTable(Table):
                     yield cells
                 return
         yield from self._cells_below(done, text, numbers, reader)
-
-    def _plain_columns(self, lines: list[str]) -> list[list[str]] | None:
-        """The cells of lines that need only splitting: no quotes, no row too long, and none to be skipped."""
-        separator, width = self._separator, len(self.columns)
-        lines = [line.rstrip("\r\n") for line in lines]
-        while lines and not lines[-1]:
-            lines.pop()
-        counts = [line.count(separator) for line in lines]
-        if not lines or max(counts) >= width or width * len(lines) > CELLS_PER_BLOCK:
-            return None
-        if min(counts) < width - 1:
-            lines = [line + separator * (width - 1 - count) for line, count in zip(lines, counts, strict=True)]
-        body = separator.join(lines)
-        if '"' in body or max(map(len, lines)) > MAX_CELL_CHARACTERS:
-            return None
-        cells = body.split(separator)
-        if not {"", FENCE, self._header[0].strip()}.isdisjoint(map(str.strip, cells[::width])):
-            return None
-        return [cells[at::width] for at in range(width)]
 
     def _regular_blocks(self, text: dict[str, int], numbers: dict[str, int], missing: Set[str]) -> Iterator[Cells]:
         width = max([len(self.columns), *map(len, self._below)])

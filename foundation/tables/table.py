@@ -45,6 +45,7 @@ class Table:
         names = [unguard(cell.strip()) for cell in self._header]
         self.keys = [column_key(name) for name in names]
         self.columns = _distinct(names)
+        self.by_key = dict(zip(self.keys[::-1], self.columns[::-1], strict=True))  # the first column with each key
 
     @cached_property
     def sample(self) -> list[list[str]]:

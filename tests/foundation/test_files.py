@@ -56,6 +56,21 @@ def test_entry_names_never_point_outside_the_zip():
     assert names == ["a.zip/root.csv", "a.zip/up.csv", "a.zip/win/x.csv"]
 
 
+def test_reading_a_zip_writes_none_of_its_entries_anywhere(tmp_path, monkeypatch):
+    (here := tmp_path / "outer" / "inner").mkdir(parents=True)
+    monkeypatch.chdir(here)
+    monkeypatch.setattr("tempfile.tempdir", str(here))
+    escaping = {"../up.csv": b"x", "..\\..\\win.csv": b"x", str(tmp_path / "absolute.csv"): b"x"}
+    (here / "a.zip").write_bytes(zipped(escaping | {"../../nested.zip": zipped(escaping)}))
+    before = set(tmp_path.rglob("*"))
+
+    sources = list(expand([here / "a.zip"]))
+
+    assert [read(source) for source in sources] == [b"x"] * 6
+    assert all((here / source.name).resolve().is_relative_to(here / "a.zip") for source in sources)
+    assert set(tmp_path.rglob("*")) == before
+
+
 @pytest.mark.parametrize(
     ("limits", "message"),
     [

@@ -92,7 +92,7 @@ def test_a_large_file_whose_only_accent_comes_last_takes_the_fast_parser(encodin
 
 
 CELLS = st.sampled_from(
-    ["", " ", "a", " a ", "007", "NA", "0.5", "0,5", "1", "inf", '"x,y"', '"x\ny"', "clip", "score"]
+    ["", " ", "a", " a ", "007", "NA", "0.5", "0,5", "1", "inf", "1_0", "#1", '"x,y"', '"x\ny"', "clip", "score"]
 )
 
 
@@ -127,6 +127,51 @@ def test_a_workbook_is_read_from_the_sheet_that_has_the_columns():
 def test_a_workbook_with_a_cell_in_its_far_corner_is_refused_before_it_fills_memory():
     with pytest.raises(InputError, match="too large"):
         table(workbook(Data={"A1": "clip", "XFD1048576": 1}))
+
+
+def with_sheet(cells, shared=""):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(workbook(Data={}))) as plain, zipfile.ZipFile(buffer, "w", 8) as archive:
+        for name in plain.namelist()[:-1]:
+            archive.writestr(name, plain.read(name))
+        archive.writestr("xl/worksheets/Data.xml", f"<worksheet><sheetData>{cells}</sheetData></worksheet>")
+        archive.writestr("xl/sharedStrings.xml", f"<sst><si><t>{shared}</t></si></sst>")
+    return buffer.getvalue()
+
+
+POINTING = '<row><c t="s"><v>0</v></c></row>'
+
+
+def test_a_workbook_may_share_texts_and_leave_out_references():
+    assert table(with_sheet(POINTING + "<row><c><v>7</v></c></row>", "clip")).to_frame()["clip"].tolist() == ["7"]
+
+
+@pytest.mark.parametrize(
+    "bomb",
+    [
+        pytest.param(lambda: with_sheet(" " * 20_000_000), id="inflated"),
+        pytest.param(lambda: with_sheet(POINTING * 1_200, "x" * 1_000_000), id="one text in every cell"),
+        pytest.param(lambda: with_sheet(f"<row>{'<c><v>1</v></c>' * 16_000}</row>{POINTING * 2_000}"), id="ragged"),
+    ],
+)
+def test_a_workbook_bomb_is_refused_unopened(bomb):
+    with patch("foundation.tables.workbook.CalamineWorkbook") as opener, pytest.raises(InputError, match="too large"):
+        table(bomb())
+    opener.from_filelike.assert_not_called()
+
+
+@pytest.mark.parametrize("rows_before", [1, 70_000])
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        pytest.param("x" * 131_073 + ",1", "more than 131,072 characters", id="cell"),
+        pytest.param("x," * 16_385, "more than 16,384 columns", id="columns"),
+        pytest.param("x" * 5_000_000, "not a table", id="line"),
+    ],
+)
+def test_an_oversized_row_is_refused(rows_before, row, message):
+    with pytest.raises(InputError, match=message):
+        loaded("clip,score\n" + "a,1\n" * rows_before + row + "\n")
 
 
 def test_a_dataframe_reads_as_its_csv_would():
