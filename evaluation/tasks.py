@@ -2,7 +2,7 @@ from annotation.models import Study
 from evaluation.publishing.services import document_write, share_write
 from evaluation.services.reports import report_compute
 from evaluation.services.runs import REFRESH_TASK, runs_refresh
-from evaluation.services.uploads import upload_read
+from evaluation.services.understanding import upload_read
 from foundation.jobs import Progress, job_task
 
 

@@ -44,7 +44,7 @@ def add_judgements(study, text=JUDGEMENTS):
 
 
 def add_outputs(study, text, name="Alpha.csv", **options):
-    upload = outputs_upload(study, [(name, io.BytesIO(text.encode()))], **options)
+    upload = outputs_upload(study, [(name, io.BytesIO(text.encode()))], **{"confirm": True} | options)
     run_pending()
     upload.refresh_from_db()
     return upload

@@ -6,6 +6,7 @@ from math import isnan
 import click
 import pandas as pd
 
+from affectbench.cli._terminal import printable
 from evaluation.stats import Report
 from evaluation.stats.report import ALL
 
@@ -25,7 +26,7 @@ def summary(report: Report) -> str:
     counts = [f"{count:,} {name[:-1] if count == 1 else name}" for name, count in report.counts.items() if count]
     lines = [
         ", ".join(counts),
-        f"Scored labels: {_printable(', '.join(settings.labels)) or 'none'}",
+        f"Scored labels: {printable(', '.join(settings.labels)) or 'none'}",
         f"Reference: {settings.reference}. Method: {settings.method}. In brackets: 95% intervals.",
     ]
     for condition, rows in report.tables["leaderboard"].groupby("condition", sort=False):
@@ -63,6 +64,8 @@ def _leaderboard(report: Report, condition: str, table: pd.DataFrame) -> Iterato
     ]
     titles = ["#", "Source", "Accuracy", "Balanced", "Macro F1", "AUC", "Coverage", "Possible ranks"]
     yield from _aligned([titles, *rows], left=1)
+    for source, lacks in table[["source", "lacks"]].dropna().itertuples(index=False):
+        yield printable(f"{source} lacks {lacks}, and is wrong on every such clip.")
     figures = report.figures
     shown = figures[(figures["condition"] == condition) & figures["statistic"].isin(["accuracy", "auc"])]
     yield from _reasons(shown, shown["source"])
@@ -106,11 +109,11 @@ def _consensus(report: Report) -> Iterator[str]:
 def _reasons(figures: pd.DataFrame, names: pd.Series) -> Iterator[str]:
     undefined = figures["value"].isna()
     for reason, concerned in names[undefined].groupby(figures["note"][undefined], sort=False):
-        yield _printable(f"{UNDEFINED} {', '.join(concerned.unique())}: {reason}")
+        yield printable(f"{UNDEFINED} {', '.join(concerned.unique())}: {reason}")
 
 
 def _heading(text: str) -> list[str]:
-    return ["", click.style(_printable(text), bold=True)]
+    return ["", click.style(printable(text), bold=True)]
 
 
 def _aligned(rows: Sequence[Sequence[str]], left: int) -> Iterator[str]:
@@ -118,12 +121,7 @@ def _aligned(rows: Sequence[Sequence[str]], left: int) -> Iterator[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         cells = (cell.ljust(widths[i]) if i == left else cell.rjust(widths[i]) for i, cell in enumerate(row))
-        yield _printable("  ".join(cells).rstrip())
-
-
-def _printable(text: str) -> str:
-    """Names come from users' files, and must not steer the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)
+        yield printable("  ".join(cells).rstrip())
 
 
 def _number(value: float, style: str) -> str:

@@ -56,6 +56,6 @@ def _create(owner: User) -> Study:
             judgements_store(study, simulation.judgements, file="Simulated coders")
             for classifier in simulation.classifiers:
                 frames = ContentFile(simulation.frames(classifier).round(6).to_csv(index=False).encode())
-                outputs_upload(study, [(f"{classifier}.csv", frames)], classifier=classifier)
+                outputs_upload(study, [(f"{classifier}.csv", frames)], classifier=classifier, confirm=True)
             round_open(round_create(study, name="Try it yourself"))
     return study

@@ -4,20 +4,17 @@ import numpy as np
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
-from rest_framework import exceptions, generics, parsers, serializers
+from rest_framework import exceptions, generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.access import StudyAPIView
 from evaluation.frames import read_frames
-from evaluation.models import Classifier, OutputUpload, Run, Score
+from evaluation.models import Classifier, Run, Score
+from evaluation.run_comparison import compare_runs
 from evaluation.selectors import runs_of
-from evaluation.services.runs import run_delete, runs_request_refresh
-from evaluation.services.uploads import outputs_upload, upload_discard, upload_state_scale
-from evaluation.vendors import SCALES
-from foundation.api import JobSerializer, validated
+from evaluation.services.runs import run_choose, run_delete, runs_request_refresh
 from foundation.errors import InputError
-from foundation.uploads import named_files
 
 
 class ClassifierSerializer(serializers.ModelSerializer[Classifier]):
@@ -29,7 +26,9 @@ class ClassifierSerializer(serializers.ModelSerializer[Classifier]):
 
 class RunSerializer(serializers.ModelSerializer[Run]):
     classifier = serializers.CharField(source="classifier.name")
-    counts = serializers.BooleanField(help_text="Whether reports use it: it is its classifier's latest.")
+    counts = serializers.BooleanField(
+        help_text="Whether reports use it: of its classifier, it was added or chosen last."
+    )
     problem = serializers.CharField(source="upload.problem", help_text="Why it no longer fits the study, if so.")
     up_to_date = serializers.SerializerMethodField(help_text="False until a job has matched it to the changed study.")
 
@@ -60,23 +59,23 @@ class FramesSerializer(serializers.Serializer[Any]):
     )
 
 
-class OutputUploadSerializer(serializers.ModelSerializer[OutputUpload]):
-    job = JobSerializer(allow_null=True)
-
-    class Meta:
-        model = OutputUpload
-        fields = ["id", "title", "state", "classifier", "scale", "problem", "job", "runs", "created_at"]
-
-
-class OutputFilesSerializer(serializers.Serializer[Any]):
-    files = serializers.ListField(child=serializers.FileField(allow_empty_file=True), help_text="Tables, or zips.")
-    paths = serializers.ListField(child=serializers.CharField(), required=False, help_text="With folders, one a file.")
-    classifier = serializers.CharField(default="", allow_blank=True, help_text="For files that do not name theirs.")
-    scale = serializers.ChoiceField(SCALES, required=False)
+class FigureSerializer(serializers.Serializer[Any]):
+    value = serializers.FloatField(allow_null=True)
+    low = serializers.FloatField(allow_null=True)
+    high = serializers.FloatField(allow_null=True)
+    p = serializers.FloatField(allow_null=True)
 
 
-class StatedScaleSerializer(serializers.Serializer[Any]):
-    scale = serializers.ChoiceField(SCALES)
+class ComparisonSerializer(serializers.Serializer[Any]):
+    reference = serializers.CharField(help_text="What counts as right: `intended` or `majority`.")
+    first = FigureSerializer(help_text="Its accuracy, with the 95% interval.")
+    second = FigureSerializer()
+    difference = FigureSerializer(help_text="The second less the first, with the paired test.")
+    changed = serializers.ListField(
+        source="changed_rows",
+        child=serializers.DictField(),
+        help_text="Each with `clip`, `reference`, `first`, `second`.",
+    )
 
 
 class BeingMatched(exceptions.APIException):
@@ -92,39 +91,6 @@ class ClassifierList(StudyAPIView, generics.ListAPIView[Classifier]):
 
     def get_queryset(self) -> QuerySet[Classifier]:
         return self.study.classifiers.prefetch_related("runs")
-
-
-class Uploads(StudyAPIView):
-    queryset = OutputUpload.objects.none()
-    serializer_class = OutputUploadSerializer
-    lookup_url_kwarg = "upload_id"
-
-    def get_queryset(self) -> QuerySet[OutputUpload]:
-        return self.study.output_uploads.defer("files").select_related("job").prefetch_related("runs")
-
-
-class UploadList(Uploads, generics.ListAPIView[OutputUpload]):
-    parser_classes = [parsers.MultiPartParser]
-
-    @extend_schema(request=OutputFilesSerializer, responses={202: OutputUploadSerializer})
-    def post(self, request: Request, **path: int) -> Response:
-        """Upload outputs, then follow the upload until its `state` is no longer `reading`."""
-        given = validated(OutputFilesSerializer, request.data)
-        upload = outputs_upload(
-            self.study, named_files(request), classifier=given["classifier"], scale=given.get("scale", "")
-        )
-        return Response(OutputUploadSerializer(upload).data, status=202)
-
-
-class UploadDetail(Uploads, generics.RetrieveDestroyAPIView[OutputUpload]):
-    @extend_schema(request=StatedScaleSerializer, responses={202: OutputUploadSerializer})
-    def patch(self, request: Request, **path: int) -> Response:
-        """State the scale of an upload whose `state` is `needs_scale`."""
-        upload_state_scale(self.get_object(), validated(StatedScaleSerializer, request.data)["scale"])
-        return Response(OutputUploadSerializer(self.get_object()).data, status=202)
-
-    def perform_destroy(self, instance: OutputUpload) -> None:
-        upload_discard(instance)
 
 
 class Runs(StudyAPIView):
@@ -146,6 +112,26 @@ class RunDetail(Runs, generics.RetrieveDestroyAPIView[Run]):
 
     def perform_destroy(self, instance: Run) -> None:
         run_delete(instance)
+
+
+class RunChoice(Runs, generics.GenericAPIView[Run]):
+    @extend_schema(request=None)
+    def post(self, request: Request, **path: int) -> Response:
+        """Make this the run of its classifier that counts."""
+        run = self.get_object()
+        run_choose(run)
+        self.study.refresh_from_db()
+        return Response(self.get_serializer(self.get_object()).data)
+
+
+class RunComparison(Runs, generics.GenericAPIView[Run]):
+    @extend_schema(responses=ComparisonSerializer)
+    def get(self, request: Request, other_id: int, **path: int) -> Response:
+        """Two runs of one classifier, under the default pooling. Answers 409 while a job prepares them."""
+        comparison = compare_runs(self.study, self.get_object(), get_object_or_404(runs_of(self.study), pk=other_id))
+        if comparison is None:
+            raise BeingMatched
+        return Response(ComparisonSerializer(comparison).data)
 
 
 class Scores(StudyAPIView):

@@ -1,10 +1,12 @@
 """The leaderboard: who is right how often."""
 
+from dataclasses import replace
 from math import ceil, floor
 
 import pandas as pd
 
 from evaluation.figures import agreement, charts, gaps, pairs, robustness
+from evaluation.figures.labels import rules_in_use
 from evaluation.figures.parts import (
     Cell,
     Column,
@@ -52,6 +54,13 @@ def content(results: Results) -> Content:
 def unscored(results: Results) -> list[Gap]:
     """Why no source has an accuracy."""
     missing = _missing_sides(results)
+    report = results.report
+    if (
+        report.settings.reference == "weighted"
+        and report.counts["judgements"]
+        and "weighted" not in rules_in_use(results)
+    ):
+        return [gaps.NO_CONFIDENCE, *missing]
     return missing if len(missing) == 2 else [gaps.NO_REFERENCE, *missing]
 
 
@@ -115,8 +124,8 @@ def _ranking(results: Results, board: pd.DataFrame) -> Figure:
     coder = next((point for point in points if point["name"] == source_title(AVERAGE_CODER)), None)
     rows = [
         [
-            source_cell(results, source),
-            _rank(*ranks),
+            replace(source_cell(results, source), detail="" if pd.isna(lacks) else f"lacks {lacks}"),
+            _rank(*ranks, alone=results.report.counts["classifiers"] == 1),
             *(results.estimate(statistic, source).cell(percent) for statistic in ("accuracy", "balanced_accuracy")),
             results.estimate("macro_f1", source).cell(auc_text),
             results.estimate("auc", source).cell(auc_text)
@@ -125,24 +134,27 @@ def _ranking(results: Results, board: pd.DataFrame) -> Figure:
             results.estimate("coverage", source).cell(percent),
             count(clips),
         ]
-        for source, kind, clips, *ranks in board[["source", "kind", "clips", *RANKS]].to_numpy(dtype=object)
+        for source, kind, clips, lacks, *ranks in board[["source", "kind", "clips", "lacks", *RANKS]].to_numpy(
+            dtype=object
+        )
     ]
     titles = ("Rank", "Accuracy", "Balanced accuracy", "Macro F1", "AUC", "Coverage", "Clips")
     columns = [Column(title, numeric=True) for title in titles]
     return Figure(
         "accuracy",
         "Accuracy",
-        f"How often each source gives {REFERENCES[results.report.settings.reference]}. Whiskers are 95% intervals. "
-        "Below a rank are the ranks that the data cannot tell from it. Coverage is the share of clips answered.",
+        f"How often each source gives {REFERENCES[results.report.settings.reference]}, with 95% intervals. "
+        "With each rank are the ranks that the data cannot tell from it. Coverage is the share of clips answered."
+        + (" A classifier that lacks a label is wrong on every clip of it." if board["lacks"].count() else ""),
         Table([Column("Source"), *columns], rows),
         results.chart(charts.dots_and_whiskers(points, fitted_axis("Accuracy", ".0%", points), line_at=coder)),
     )
 
 
-def _rank(rank: int, best: int, worst: int) -> Cell:
+def _rank(rank: int, best: int, worst: int, *, alone: bool) -> Cell:
     if pd.isna(rank):
         return Cell("")
-    if pd.isna(best):
+    if pd.isna(best) or alone:
         return count(rank)
     span = f"{best} to {worst}" if best < worst else "clear"
     return Cell(str(rank), span, value=rank, more={"best": best, "worst": worst})

@@ -15,12 +15,15 @@ from django.db import transaction
 from annotation.models import Study
 from evaluation.frames import FramePacker
 from evaluation.models import OutputUpload, Run, Score
-from evaluation.vendors import Options, score_outputs
+from evaluation.stats import Settings
+from evaluation.vendors import Options, Scored, score_outputs
 from foundation.bulk import insert_frame
+from foundation.files import Source
 from foundation.jobs import Progress
 from foundation.storage import discard, store, stored_source
 
 SHARE = "share:"
+ANSWERS_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -51,16 +54,30 @@ class Reading:
     frames_file: str
 
 
+def sources_of(upload: OutputUpload) -> list[Source]:
+    return [stored_source(kept["file"], kept["name"]) for kept in upload.files]
+
+
+def options_of(upload: OutputUpload) -> Options:
+    return Options(
+        classifier=upload.classifier or None,
+        scale=upload.scale or None,
+        mapping=upload.columns,
+        label_map=upload.label_map,
+        preset=upload.preset or None,
+    )
+
+
 @contextmanager
 def reading_of(upload: OutputUpload, basis: Basis, progress: Progress) -> Iterator[Reading]:
     """Its frames file is dropped again, unless the upload has taken it by the end."""
     with tempfile.TemporaryFile() as file:
         packer = FramePacker(file)
         scored = score_outputs(
-            [stored_source(kept["file"], kept["name"]) for kept in upload.files],
+            sources_of(upload),
             basis.labels,
             basis.clips,
-            Options(classifier=upload.classifier or None, scale=upload.scale or None),
+            options_of(upload),
             escape=basis.escape or None,
             progress=lambda done, total: progress(0.9 * done / total),
             sink=packer.add,
@@ -68,7 +85,7 @@ def reading_of(upload: OutputUpload, basis: Basis, progress: Progress) -> Iterat
         scores = _score_rows(scored.outputs, basis, packer.offsets)
         frames_file = store(f"{upload.study.scope}/frames", file) if packer.offsets else ""
     try:
-        yield Reading({summary["name"]: summary for summary in scored.summary["classifiers"]}, scores, frames_file)
+        yield Reading(_summaries(scored), scores, frames_file)
     finally:
         if not OutputUpload.objects.filter(pk=upload.pk, frames_file=frames_file).exists():
             discard(frames_file)
@@ -86,6 +103,17 @@ def reading_save(upload: OutputUpload, reading: Reading, basis: Basis, runs: Map
     upload.state, upload.problem, upload.frames_file = OutputUpload.State.READ, "", reading.frames_file
     upload.basis, upload.revision = basis.digest, basis.revision
     upload.save()
+
+
+def _summaries(scored: Scored) -> dict[str, dict[str, Any]]:
+    """Each with its `first_answers`, under the default pooling."""
+    outputs = scored.outputs[scored.outputs["pooling"].fillna(Settings.pooling) == Settings.pooling]
+    shown = outputs.groupby("classifier").head(ANSWERS_SHOWN).set_index("classifier")[["clip", "label", "confidence"]]
+    shown = shown.astype(object).where(shown.notna(), None)
+    return {
+        summary["name"]: summary | {"first_answers": shown[shown.index == summary["name"]].to_dict("records")}
+        for summary in scored.summary["classifiers"]
+    }
 
 
 def _score_rows(outputs: pd.DataFrame, basis: Basis, offsets: Mapping[tuple[str, str], int]) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""Deleting runs, and keeping their scores true to the study's clips and labels."""
+"""Choosing and deleting runs, and keeping their scores true to the study's clips and labels."""
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -17,8 +17,18 @@ REFRESH_TASK = "evaluation.refresh_runs"
 
 
 @transaction.atomic
+def run_choose(run: Run) -> None:
+    """Make it the run of its classifier that reports use, until another is added or chosen."""
+    study = run.upload.study
+    study_hold(study)
+    if runs_of(study).filter(pk=run.pk, counts=False).exists():
+        study_touch(study)
+        Run.objects.filter(pk=run.pk).update(precedence=run.classifier.next_precedence())
+
+
+@transaction.atomic
 def run_delete(run: Run) -> None:
-    """The classifier's previous run counts again. With its last run, the classifier goes too."""
+    """The run that counted before it counts again. With its last run, the classifier goes too."""
     classifier, upload = run.classifier, run.upload
     study_touch(upload.study)
     run.delete()

@@ -1,27 +1,26 @@
-"""Classifiers' outputs come in here, and a job makes runs of them: of all the files, or of none."""
+"""Classifiers' outputs come in here. They are kept, read by a job, and count once they are confirmed."""
 
 import hashlib
 import json
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from functools import partial
-from itertools import count
 from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
 from annotation.models import Study
-from annotation.services.studies import study_hold, study_touch
+from annotation.services.studies import study_hold
 from annotation.services.uploads import MAX_FILE_BYTES, NamedContent
-from evaluation.models import Classifier, OutputUpload, Run
-from evaluation.services.reading import Basis, Reading, reading_of, reading_save
+from evaluation.models import OutputUpload
 from evaluation.stats.sources import AVERAGE_CLASSIFIER, AVERAGE_CODER, PANEL
-from evaluation.vendors import SCALES, UnclearScaleError
+from evaluation.vendors import SCALES
+from evaluation.vendors.presets import PRESETS
 from foundation.errors import InputError
 from foundation.files import GB, Limits
-from foundation.jobs import Progress, enqueue
+from foundation.jobs import enqueue
+from foundation.models import Job, User
 from foundation.storage import discard, store, stored_source
 
 State = OutputUpload.State
@@ -34,24 +33,30 @@ def outputs_upload(
     study: Study,
     files: Iterable[NamedContent],
     *,
-    classifier: str = "",
-    scale: str = "",
+    user: User | None = None,
     upload: OutputUpload | None = None,
     last: bool = True,
+    confirm: bool = False,
+    **choices: Any,
 ) -> OutputUpload:
-    """Keep the files and, after the `last` of them, start the job. Pass the returned `upload` to add more."""
-    _check_name(classifier)
+    """Keep the files and, after the `last` of them, start the job. Pass the returned `upload` to add more.
+
+    `choices` are among `OutputUpload.CHOICES`. With `confirm`, what is read counts at once.
+    """
+    _check(choices)
     kept: list[dict[str, str]] = []
     try:
         kept.extend(_keep(study, *file) for file in files)
         with transaction.atomic():
             study_hold(study)
-            upload = _receiving(study, upload, classifier)
+            upload = _receiving(study, upload, user)
             upload.files += kept
             if len(upload.files) > Limits.files:
                 raise InputError(f"There are more than {Limits.files:,} files. Zip fewer, or join them into tables.")
+            _choose(upload, {name: value for name, value in choices.items() if value})
             if last:
-                _start(upload, scale)
+                _complete(upload)
+                _start(upload, confirm=confirm)
             upload.save()
     except BaseException:
         discard(*(file["file"] for file in kept))
@@ -60,14 +65,36 @@ def outputs_upload(
 
 
 @transaction.atomic
-def upload_state_scale(upload: OutputUpload, scale: str) -> None:
-    """Answer the question of an upload whose scores do not prove their scale."""
+def upload_change(
+    upload: OutputUpload, *, user: User | None = None, confirm: bool = False, **choices: Any
+) -> OutputUpload:
+    """Read the kept files again with other choices. An upload that has runs stays as it is, and a copy is returned."""
+    _check(choices)
     study_hold(upload.study)
     upload.refresh_from_db()
-    if upload.state != State.NEEDS_SCALE:
-        raise InputError("This upload is not waiting for a scale.")
-    _start(upload, scale)
+    if upload.state == State.READ:
+        upload = upload.study.output_uploads.create(
+            title=upload.title, files=upload.files, digest=upload.digest, table=upload.table, **upload.choices
+        )
+    elif upload.state not in OutputUpload.WAITING and not upload.stalled:
+        raise InputError("These files are still being sent or read. Try again in a moment.")
+    upload.user, upload.changed = user, True
+    _choose(upload, choices)
+    _start(upload, confirm=confirm)
     upload.save()
+    return upload
+
+
+@transaction.atomic
+def upload_confirm(upload: OutputUpload) -> None:
+    """Make what was understood count. Confirming twice is harmless."""
+    study_hold(upload.study)
+    upload.refresh_from_db()
+    if upload.state == State.READY:
+        _start(upload, confirm=True)
+        upload.save()
+    elif not (upload.confirmed or upload.state == State.UNCHANGED):
+        raise InputError("Only files that have been read without a problem can be confirmed.")
 
 
 @transaction.atomic
@@ -76,28 +103,32 @@ def upload_discard(upload: OutputUpload) -> None:
     if upload.runs.exists():
         raise InputError("This upload has been read. Delete its runs instead.")
     upload.refresh_from_db()
-    _drop_files(upload)
+    copies = upload.study.output_uploads.filter(digest=upload.digest).exclude(pk=upload.pk)
+    own_files = [] if upload.files in copies.values_list("files", flat=True) else upload.files
+    transaction.on_commit(partial(discard, upload.frames_file, *(file["file"] for file in own_files)))
+    _dismiss_job(upload)
     upload.delete()
 
 
-def upload_read(upload_id: int, progress: Progress) -> str | None:
-    waiting = OutputUpload.objects.filter(pk=upload_id, state=State.READING)
-    upload = waiting.select_related("study").first()
-    if upload is None:
-        return None
-    basis = Basis.of(upload.study)
-    try:
-        with reading_of(upload, basis, progress) as reading, transaction.atomic():
-            study_hold(upload.study)
-            return _make_runs(upload, reading, basis) if waiting.exists() else None
-    except InputError as error:
-        # After the question, a refusal may mean a wrong answer, so the files stay and it is asked again.
-        if isinstance(error, UnclearScaleError) or upload.problem:
-            waiting.update(state=State.NEEDS_SCALE, problem=str(error))
-            return "The scale of the scores must be stated."
-        if waiting.update(state=State.REFUSED, problem=str(error), files=[]):
-            _drop_files(upload)
-        raise
+def check_classifier_name(name: str) -> None:
+    if name.casefold() in RESERVED_NAMES:
+        raise InputError(f"“{name}” already names a row of the leaderboard. Give the classifier another name.")
+    if len(name) > MAX_NAME_LENGTH or "\0" in name:
+        raise InputError(f"The classifier “{name[:40]}…” needs a plain name of at most {MAX_NAME_LENGTH} characters.")
+
+
+def _check(choices: Mapping[str, Any]) -> None:
+    if unknown := choices.keys() - OutputUpload.CHOICES:
+        raise TypeError(f"An upload has no {sorted(unknown)}.")
+    check_classifier_name(choices.get("classifier", ""))
+    for name, allowed in (("scale", SCALES), ("preset", PRESETS)):
+        if choices.get(name) and choices[name] not in allowed:
+            raise InputError(f"The {name} must be one of: {', '.join(allowed)}.")
+
+
+def _choose(upload: OutputUpload, choices: Mapping[str, Any]) -> None:
+    for name, value in choices.items():
+        setattr(upload, name, value)
 
 
 def _keep(study: Study, name: str, content: Any) -> dict[str, str]:
@@ -108,64 +139,40 @@ def _keep(study: Study, name: str, content: Any) -> dict[str, str]:
         return {"name": name, "file": file, "digest": hashlib.file_digest(stored, "sha256").hexdigest()}  # type: ignore[call-overload]
 
 
-def _receiving(study: Study, upload: OutputUpload | None, classifier: str) -> OutputUpload:
+def _receiving(study: Study, upload: OutputUpload | None, user: User | None) -> OutputUpload:
     if upload:
         upload.refresh_from_db()
         if upload.state != State.RECEIVING:
             raise InputError("This upload is complete. Send further files as a new one.")
         return upload
-    over = [State.RECEIVING, State.REFUSED, State.UNCHANGED]
+    over = [State.RECEIVING, State.UNCHANGED]
     for leftover in study.output_uploads.filter(state__in=over, created_at__lt=timezone.now() - LEFTOVERS_KEPT_FOR):
         upload_discard(leftover)
-    return study.output_uploads.create(classifier=classifier)
+    return study.output_uploads.create(user=user)
 
 
-def _start(upload: OutputUpload, scale: str) -> None:
-    if scale not in ("", *SCALES):
-        raise InputError(f"The scale must be one of: {', '.join(SCALES)}.")
+def _complete(upload: OutputUpload) -> None:
+    """Files that were sent before are read as they were then, unless something else is stated."""
     if not upload.files:
         raise InputError("Send one or more files.")
     contents = sorted((file["name"], file["digest"]) for file in upload.files)
     upload.digest = hashlib.sha256(json.dumps(contents).encode()).hexdigest()
     upload.title = contents[0][0] + (f" and {len(contents) - 1:,} more" if len(contents) > 1 else "")
-    sent_before = upload.study.output_uploads.filter(digest=upload.digest, state=State.READ)
-    upload.scale = scale or sent_before.order_by("id").values_list("scale", flat=True).last() or ""
-    upload.state = State.READING
-    upload.job = enqueue(
-        "evaluation.read_outputs", {"upload_id": upload.pk}, scope=upload.study.scope, title=f"Reading {upload.title}"
-    )
+    same_files = upload.study.output_uploads.filter(digest=upload.digest).order_by("id")
+    if earlier := same_files.filter(state=State.READ).last() or same_files.last():
+        _choose(upload, {name: value or earlier.choices[name] for name, value in upload.choices.items()})
+        upload.changed = earlier.state == State.READ or earlier.changed
+    for twin in same_files.filter(state__in=OutputUpload.WAITING):
+        if twin.choices == upload.choices:
+            upload_discard(twin)
 
 
-def _make_runs(upload: OutputUpload, reading: Reading, basis: Basis) -> str:
-    study, runs = upload.study, {}
-    classifiers = {classifier.name.casefold(): classifier for classifier in study.classifiers.all()}
-    same_files = Run.objects.filter(upload__study=study, upload__digest=upload.digest)
-    known = [(run.classifier_id, run.summary["scales"]) for run in same_files]
-    for name, summary in reading.summaries.items():
-        _check_name(name)
-        if name.casefold() not in classifiers:
-            taken = {classifier.colour_slot for classifier in classifiers.values()}
-            slot = next(slot for slot in count() if slot not in taken)
-            classifiers[name.casefold()] = Classifier.objects.create(study=study, name=name, colour_slot=slot)
-        classifier = classifiers[name.casefold()]
-        if (classifier.pk, summary["scales"]) not in known:
-            runs[name] = upload.runs.create(classifier=classifier, summary=summary)
-    if not runs:
-        _drop_files(upload)
-        OutputUpload.objects.filter(pk=upload.pk).update(state=State.UNCHANGED, problem="", files=[])
-        return "These files were uploaded before, so nothing changed."
-    undisturbed = study.revision == basis.revision
-    study_touch(study)
-    reading_save(upload, reading, replace(basis, revision=study.revision) if undisturbed else basis, runs)
-    return f"Read the outputs of {', '.join(runs)}."
+def _start(upload: OutputUpload, *, confirm: bool) -> None:
+    _dismiss_job(upload)
+    upload.state, upload.confirmed, upload.problem = State.READING, confirm, ""
+    title = f"{'Scoring' if confirm else 'Reading'} {upload.title}"
+    upload.job = enqueue("evaluation.read_outputs", {"upload_id": upload.pk}, scope=upload.study.scope, title=title)
 
 
-def _check_name(name: str) -> None:
-    if name.casefold() in RESERVED_NAMES:
-        raise InputError(f"“{name}” already names a row of the leaderboard. Give the classifier another name.")
-    if len(name) > MAX_NAME_LENGTH or "\0" in name:
-        raise InputError(f"The classifier “{name[:40]}…” needs a plain name of at most {MAX_NAME_LENGTH} characters.")
-
-
-def _drop_files(upload: OutputUpload) -> None:
-    transaction.on_commit(partial(discard, upload.frames_file, *(file["file"] for file in upload.files)))
+def _dismiss_job(upload: OutputUpload) -> None:
+    Job.objects.filter(pk=upload.job_id, state=Job.State.FAILED).update(dismissed=True)

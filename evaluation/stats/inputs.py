@@ -24,7 +24,8 @@ class Inputs:
     clips: `clip`; optionally `emotion` (the intended label), `condition` and `subject`.
     judgements: `clip`, `coder`, `label`; optionally a numeric column for each rating scale, such as `confidence`.
     coders: `coder`, then attributes.
-    outputs: `classifier`, `clip`, `label`; optionally `confidence`, and `pooling` (NA holds under every pooling).
+    outputs: `classifier`, `clip`, `label`; optionally `confidence`, and `pooling` (NA holds under every pooling),
+        and `lacks`, which names the scored labels that the classifier cannot give.
     words: `word`, `label` and optionally `match`, for the judgements' `other_text`. None is the shipped list.
     """
 

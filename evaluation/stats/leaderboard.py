@@ -10,7 +10,7 @@ from evaluation.stats.comparisons import MOST_CLASSIFIERS
 from evaluation.stats.context import Context
 from evaluation.stats.findings import typed_table
 from evaluation.stats.significance import LEVEL
-from evaluation.stats.sources import CLASSIFIER
+from evaluation.stats.sources import CLASSIFIER, classifier_names
 
 STATISTICS = ("accuracy", "balanced_accuracy", "macro_f1", "auc", "coverage")
 KEY = ["condition", "source"]
@@ -29,10 +29,19 @@ def leaderboard(context: Context, figures: pd.DataFrame) -> pd.DataFrame:
     by_condition = table["accuracy"].where(table["kind"] == CLASSIFIER).groupby(table["condition"], sort=False)
     table.insert(1, "rank", by_condition.rank(method="min", ascending=False).astype("Int64"))
     table = _with_rank_range(table, figures, len(context.data.classifiers))
+    table["lacks"] = table["source"].map(_lacking_labels(context)).astype("str")
     order = table.assign(place=by_condition.ngroup()).sort_values(
         ["place", "accuracy", "source"], ascending=[True, False, True]
     )
     return order.drop(columns="place").reset_index(drop=True)
+
+
+def _lacking_labels(context: Context) -> dict[str, str | None]:
+    outputs = context.inputs.outputs
+    if outputs is None or "lacks" not in outputs:
+        return {}
+    lacks = outputs[["classifier", "lacks"]].dropna().drop_duplicates("classifier").set_index("classifier")["lacks"]
+    return dict(zip(classifier_names(context.data), map(lacks.get, context.data.classifiers), strict=True))
 
 
 def _with_rank_range(table: pd.DataFrame, figures: pd.DataFrame, classifiers: int) -> pd.DataFrame:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import pandas as pd
+
 from evaluation.stats.pooling import UNDETERMINED
 from evaluation.vendors.base import Answers, Frames
 from evaluation.vendors.labels import LabelMap
@@ -75,3 +77,9 @@ class Understanding:
             "several_faces": self.several_faces,
             "warnings": [f"{self.name}: {warning}" for warning in warnings],
         }
+
+
+def with_lacking_labels(outputs: pd.DataFrame, summaries: Sequence[dict[str, Any]]) -> pd.DataFrame:
+    """Add `lacks`: the scored labels for which the row's classifier has no scores, as text."""
+    lacking = {summary["name"]: ", ".join(summary["lacking_labels"]) or None for summary in summaries}
+    return outputs.assign(lacks=outputs["classifier"].map(lacking).astype("str"))

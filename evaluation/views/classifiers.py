@@ -1,9 +1,10 @@
 from datetime import timedelta
+from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_GET, require_POST
 
@@ -11,18 +12,13 @@ from annotation.access import study_view
 from annotation.models import Study
 from evaluation.figures.theme import classifier_colour
 from evaluation.models import OutputUpload
+from evaluation.run_comparison import compare_runs
 from evaluation.selectors import runs_of
-from evaluation.services.runs import run_delete, runs_request_refresh
-from evaluation.services.uploads import outputs_upload, upload_discard, upload_state_scale
+from evaluation.services.runs import run_choose, run_delete, runs_request_refresh
 from foundation.errors import InputError
-from foundation.uploads import named_files, refuses_as_json
 
 OUTCOMES_SHOWN_FOR = timedelta(minutes=1)
-SCALE_HINTS = {
-    "probability": "From 0 to 1",
-    "percent": "From 0 to 100",
-    "log10-odds": "Evidence around 0, as from FACET",
-}
+CHANGES_A_PAGE = 200
 
 
 @require_GET
@@ -30,49 +26,19 @@ SCALE_HINTS = {
 def classifier_list(request: HttpRequest, study: Study) -> HttpResponse:
     runs_request_refresh(study)
     runs = runs_of(study).order_by("classifier__name", "-upload")
-    uploads = study.output_uploads.defer("files").order_by("-id")
+    uploads = study.output_uploads.defer("files", "understood", "table").order_by("-id")
     just_read = uploads.filter(
-        state__in=[OutputUpload.State.READ, OutputUpload.State.UNCHANGED],
+        state=OutputUpload.State.READ,
         job__finished_at__gt=timezone.now() - OUTCOMES_SHOWN_FOR,
     )
     context = {
         "study": study,
         "runs": [(run, classifier_colour(run.classifier.colour_slot)) for run in runs],
-        "questions": uploads.filter(state=OutputUpload.State.NEEDS_SCALE),
+        "waiting": uploads.filter(state__in=OutputUpload.WAITING).exclude(state=OutputUpload.State.UNCHANGED),
         "outcome": just_read.values_list("job__outcome", flat=True).first(),
-        "scales": SCALE_HINTS,
         "has_clips": study.clips.exists(),
     }
     return render(request, "classifiers/list.html", context)
-
-
-@require_POST
-@study_view()
-@refuses_as_json
-def upload_batch(request: HttpRequest, study: Study) -> HttpResponse:
-    begun = request.POST.get("upload", "")
-    upload = outputs_upload(
-        study,
-        named_files(request),
-        classifier=request.POST.get("classifier", "").strip(),
-        upload=get_object_or_404(study.output_uploads, pk=begun) if begun.isdecimal() else None,
-        last="last" in request.POST,
-    )
-    return JsonResponse({"carry": {"upload": upload.pk}, "next": reverse("classifiers", args=[study.pk])})
-
-
-@require_POST
-@study_view()
-def upload_answer(request: HttpRequest, study: Study, upload_id: int) -> HttpResponse:
-    upload = get_object_or_404(study.output_uploads, pk=upload_id)
-    try:
-        if "discard" in request.POST:
-            upload_discard(upload)
-        else:
-            upload_state_scale(upload, request.POST.get("scale", ""))
-    except InputError as error:
-        messages.error(request, str(error))
-    return redirect("classifiers", study.pk)
 
 
 @require_GET
@@ -80,9 +46,36 @@ def upload_answer(request: HttpRequest, study: Study, upload_id: int) -> HttpRes
 def run_detail(request: HttpRequest, study: Study, run_id: int) -> HttpResponse:
     run = get_object_or_404(runs_of(study), pk=run_id)
     runs_request_refresh(study)
-    warnings = [warning.removeprefix(f"{run.summary['name']}: ") for warning in run.summary["warnings"]]
-    context = {"study": study, "run": run, "warnings": warnings, "mapping": sorted(run.summary["label_map"].items())}
-    return render(request, "classifiers/run.html", context)
+    others = runs_of(study).filter(classifier=run.classifier_id).exclude(pk=run.pk).order_by("-id")
+    return render(request, "classifiers/run.html", {"study": study, "run": run, "others": others})
+
+
+@require_GET
+@study_view()
+def run_comparison(request: HttpRequest, study: Study, run_id: int, other_id: int) -> HttpResponse:
+    first, second = (get_object_or_404(runs_of(study), pk=pk) for pk in (run_id, other_id))
+    runs_request_refresh(study)
+    context: dict[str, Any] = {"study": study, "first": first, "second": second}
+    try:
+        comparison = compare_runs(study, first, second)
+    except InputError as error:
+        return render(request, "classifiers/comparison.html", context | {"problem": str(error)})
+    if comparison:
+        context |= {
+            "comparison": comparison,
+            "sides": [("First", first, comparison.first), ("Second", second, comparison.second)],
+            "page": Paginator(comparison.changed_rows, CHANGES_A_PAGE).get_page(request.GET.get("page")),
+        }
+    return render(request, "classifiers/comparison.html", context)
+
+
+@require_POST
+@study_view()
+def run_make_count(request: HttpRequest, study: Study, run_id: int) -> HttpResponse:
+    run = get_object_or_404(runs_of(study), pk=run_id)
+    run_choose(run)
+    messages.success(request, f"This run of {run.classifier.name} counts now.")
+    return redirect("run", study.pk, run.pk)
 
 
 @require_POST

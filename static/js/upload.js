@@ -49,12 +49,14 @@ const sizeOf = (files) => files.reduce((sum, { file }) => sum + file.size, 0);
 const stay = (event) => event.preventDefault();
 
 async function send(form, files) {
-  const [bar, alert, input] = ["progress", "[role=alert]", "[type=file]"].map((part) => form.querySelector(part));
+  const [bar, status, alert, input] = ["progress", "[data-sent]", "[role=alert]", "[type=file]"].map((part) => form.querySelector(part));
   if (!files.length || !bar.hidden || !form.reportValidity()) return void (input.value = "");
   Object.assign(bar, { hidden: false, max: sizeOf(files) || 1, value: 0 });
   alert.hidden = true;
+  status.hidden = files.length < 2;
   addEventListener("beforeunload", stay);
   let reply = {};
+  let done = 0;
   try {
     const all = batches(files);
     for (const batch of all) {
@@ -66,11 +68,13 @@ async function send(form, files) {
       }
       if (batch === all.at(-1)) body.set("last", "true");
       const sent = bar.value;
+      status.textContent = `Sending files: ${done.toLocaleString("en")} of ${files.length.toLocaleString("en")} done`;
+      done += batch.length;
       reply = await post(form.action, body, (loaded) => (bar.value = sent + Math.min(loaded, sizeOf(batch))));
     }
   } catch (error) {
     Object.assign(alert, { hidden: false, textContent: error.message });
-    bar.hidden = true;
+    bar.hidden = status.hidden = true;
     input.value = "";
     return;
   } finally {
@@ -82,7 +86,13 @@ async function send(form, files) {
 for (const form of document.querySelectorAll("form[data-upload]")) {
   const zone = form.querySelector(".drop");
   form.addEventListener("submit", stay);
-  zone.addEventListener("change", ({ target }) => send(form, [...target.files].map((file) => ({ path: file.name, file }))));
+  const sendChosen = ({ target }) => {
+    const chosen = [...target.files].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
+    send(form, chosen.filter(({ path }) => !path.includes("/.")));
+  };
+  zone.addEventListener("change", sendChosen);
+  const folder = Object.assign(document.createElement("input"), { type: "file", webkitdirectory: true, onchange: sendChosen });
+  form.querySelector("[data-folder]")?.addEventListener("click", () => Object.assign(folder, { value: "" }).click());
   zone.addEventListener("dragenter", () => zone.classList.add("over"));
   zone.addEventListener("dragleave", () => zone.classList.remove("over"));
   zone.addEventListener("drop", async (event) => {

@@ -116,6 +116,7 @@ def test_the_2020_papers_data_through_the_pages(researcher, worker, shared_data)
     expect(researcher.get_by_text("13,116 judgements stored")).to_be_visible()
     go(researcher, "Classifiers")
     drop(researcher, folder / "outputs.csv")
+    researcher.get_by_role("button", name="Confirm").click()
     expect(researcher.get_by_role("link", name="Emotient")).to_be_visible()
 
     go(researcher, "Leaderboard")

@@ -24,6 +24,11 @@ def test_outputs_go_from_upload_to_scores_and_away_again(api, study, root):
     assert api.patch(upload, {"scale": "feet"}).status_code == 400
     assert api.patch(upload, {"scale": "percent"}).status_code == 202
     run_pending()
+    assert api.patch(upload, {"columns": ["clip"]}, format="json").status_code == 400
+    shown = api.get(upload).json()
+    assert (shown["state"], shown["runs"], shown["understood"][0]["clips_missing"]) == ("ready", [], 2)
+    assert api.post(f"{upload}confirm/").status_code == 202
+    run_pending()
     run = f"{root}/runs/{api.get(upload).json()['runs'][0]}/"
     assert api.get(run).json()["summary"]["scales"] == ["percent"]
     assert [found["name"] for found in api.get(f"{root}/classifiers/").json()["results"]] == ["Alpha"]
@@ -78,7 +83,13 @@ def addresses(study, ids):
 def ids(study):
     add_clips(study)
     upload = add_outputs(study, FRAMES)
-    return {"upload_id": upload.pk, "run_id": upload.runs.get().pk, "clip_id": study.clips.get(name="a").pk}
+    other = add_outputs(study, FRAMES, label_map={"fear": None}).runs.get()
+    return {
+        "upload_id": upload.pk,
+        "run_id": upload.runs.get().pk,
+        "other_id": other.pk,
+        "clip_id": study.clips.get(name="a").pk,
+    }
 
 
 def test_an_outsider_gets_nothing_here_nor_through_a_study_of_their_own(client, study, outsider, ids):
@@ -95,6 +106,6 @@ def test_a_viewer_reads_and_changes_nothing(client, study, outsider, ids, root):
     study.memberships.create(user=outsider, role=Role.VIEWER)
     client.force_login(outsider)
     for address in addresses(study, ids):
-        assert client.get(address).status_code in (200, 202, 405, 503), address
+        assert client.get(address, follow=True).status_code in (200, 202, 405, 409, 503), address
         if "classifiers/" in address or "outputs/" in address or "runs/" in address:
             assert {client.post(address).status_code, client.delete(address).status_code} <= {403, 405}, address

@@ -43,6 +43,7 @@ def clips(study):
 def test_the_2020_papers_outputs_give_its_leaderboard(study, researcher, paper, worker):
     researcher.goto(f"/studies/{study.pk}/classifiers/")
     choose(researcher, {"outputs.csv": (paper / "outputs.csv").read_text()})
+    researcher.get_by_role("button", name="Confirm").click(**SLOW)
     researcher.get_by_role("link", name="See the leaderboard").click(**SLOW)
     figures = researcher.locator(".tiles dd:not(.hint)")
     expect(figures).to_have_text(["61.90%", "72.49%", "84.95%", "0.58", "0.47"], **SLOW)
@@ -56,8 +57,9 @@ def test_the_page_asks_for_the_scale_and_goes_on(study, researcher, clips, worke
     researcher.goto(f"/studies/{study.pk}/classifiers/")
     researcher.get_by_label("Classifier name").fill("Alpha")
     choose(researcher, {"x.csv": UNPROVED_SCALE})
-    researcher.get_by_label("Percent").check(**SLOW)
-    researcher.get_by_role("button", name="Read the files").click()
+    researcher.get_by_label("Scale").select_option("percent", **SLOW)
+    researcher.get_by_role("button", name="Read again").click()
+    researcher.get_by_role("button", name="Confirm").click(**SLOW)
     researcher.get_by_role("link", name="Alpha").click(**SLOW)
     expect(researcher.locator(".facts")).to_contain_text("Percent, as stated")
     expect(researcher.locator(".tiles dd:not(.hint)")).to_have_text(["2", "2", "0", "3"])
@@ -67,6 +69,7 @@ def test_files_in_several_batches_make_one_run(study, researcher, clips, worker)
     researcher.goto(f"/studies/{study.pk}/classifiers/")
     names = ["a", *(f"n{number}" for number in range(255)), "b"]
     choose(researcher, {f"{name}.csv": "frame,anger,fear\n1,0.9,0.1\n" for name in names})
+    researcher.get_by_role("button", name="Confirm").click(**SLOW)
     expect(researcher.get_by_role("link", name="See the leaderboard")).to_be_visible(**SLOW)
     assert [Run.objects.get().summary[key] for key in ("files", "clips_matched")] == [257, 2]
 
