@@ -10,10 +10,11 @@ from foundation.files import Source
 MAX_BYTES = 256 * 1024**2
 MAX_NESTING = 64
 START_BYTES = 4096
-_OPENING = re.compile(r"""\s*(\{\s*["'}]|\[\s*(["\[\]{]|null))""")  # a table's title may start with a bracket too
+_GAP = r"(?:[\s,\ufeff]|```(?:jsonl?)?)*+"  # language models put their JSON between two fences
+_OPENING = re.compile(_GAP + r"""(\{\s*["'}]|\[\s*(["\[\]{]|null))""")  # a table's title may start with a bracket too
 _ODD_ESCAPE = re.compile(r"\\u(0000|[dD][89a-fA-F])")
 _NOT_TEXT = re.compile(r"\\u0000|[\ud800-\udfff]")  # JSON allows these; a database does not
-_BETWEEN = re.compile(r"[\s,\ufeff]*")
+_BETWEEN = re.compile(_GAP)
 
 
 def is_json(source: Source) -> bool:

@@ -18,6 +18,12 @@ def test_documents_in_a_row_are_read(encoding, between):
     assert read_json(file) == [{"é": "😀"}, [1]]
 
 
+def test_a_language_models_fences_are_skipped():
+    file = source('```json\n[{"a": 1}]\n```\n')
+    assert is_json(file)
+    assert read_json(file) == [[{"a": 1}]]
+
+
 @pytest.mark.parametrize("text", ["", "clip,label\n", "[Study 1]\nclip,label\n", "{draft}\nclip\n"])
 def test_tables_are_not_json(text):
     assert not is_json(source(text))
