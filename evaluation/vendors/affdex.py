@@ -19,7 +19,7 @@ def read(export: Export) -> Iterator[Frames]:
     columns = export.score_columns(EMOTIONS)
     time, face, size = map(export.column, ("TimeStamp", "faceId", "interocularDistance"))
     export.load([time, face], [*columns.values(), size], [*NOT_A_NUMBER, *SLIPPED])
-    seconds = export.text(time).each(lambda cell: clock_seconds(cell.lower().partition("nan")[0].rstrip("-")), float)
+    seconds = export.seconds(time, lambda cell: clock_seconds(cell.lower().partition("nan")[0].rstrip("-")))
     yield from export.frames(
         "Affdex",
         "percent",

@@ -19,7 +19,7 @@ def read(export: Export) -> Iterator[Frames]:
     sheet = export.table.sheet if len(export.upload.tables) > 1 else None
     clips = export.clips(default=export.setting("Filename") or sheet or "")
     # A spreadsheet can turn a time into a fraction of a day, which must not pass for seconds.
-    seconds = export.text(time).each(lambda cell: clock_seconds(cell if ":" in cell else ""), float)
+    seconds = export.seconds(time, lambda cell: clock_seconds(cell if ":" in cell else ""))
     yield from export.frames("FaceReader", "probability", columns, export.scores(columns), clips, time=seconds)
 
 

@@ -78,9 +78,14 @@ class Sensor:
         sources = self.export.text(self.source)
         if self._listing:
             return sources.each(lambda names: bool(self.engine.device.search(names)))
-        if self.source:
-            return sources.each(lambda flag: flag in ("1", "1.0", "1,0"))
-        return self._is_old | ~np.isnan([self.export.numbers(column) for column in self._scores]).all(axis=0)
+        scored = np.asarray(~np.isnan([self.export.numbers(column) for column in self._scores]).all(axis=0))
+        if not self.source:
+            return self._is_old | scored
+        own = sources.each(lambda flag: flag in ("1", "1.0", "1,0"))
+        if scored.any() and not (own & scored).any():
+            message = f"No “EventSource” marks the rows with {self.engine.name} scores. Keep iMotions' column order."
+            raise self.export.refusal(message)
+        return own
 
     def time_ms(self) -> np.ndarray | None:
         return next((time for time in map(self.export.numbers, self._clocks) if (time >= 0).all()), None)

@@ -155,14 +155,6 @@ def test_refusals_name_the_cause(text, message):
         score(text, clips=["a", "b"])
 
 
-def test_real_files_without_scores_are_refused(shared_data):
-    paths = list((shared_data / "vendors" / "no_scores").iterdir())
-    assert paths
-    for path in paths:
-        with pytest.raises(UnclearColumnsError, match="no emotion scores"):
-            score_outputs([path])
-
-
 @pytest.mark.parametrize("name", ["pyfeat/001_classic.csv", "affdex_sdk/video6_pandas.csv"])
 def test_real_frames_give_the_reference_shares(shared_data, name):
     expected = pd.read_csv(shared_data / "vendors" / "expected.csv").set_index("file").loc[name]

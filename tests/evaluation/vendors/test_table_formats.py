@@ -99,6 +99,8 @@ def test_the_user_names_the_classifier_but_the_format_fixes_the_scale():
     [
         (f"{AFFDEX}0,0,5,no,1,101\n", 2, "fear"),
         (f"{AFFDEX}0,0,5,no,1,1\n1,0,5,no,1,\n", 3, "fear"),
+        (f"{AFFDEX}0,0,5,no,1,1\nMean,,5,,1,1\n", 3, "TimeStamp"),
+        (f"{FACEREADER}00:00:00.000\t0\t0\nMean\t0\t0\n", 3, "Video Time"),
         (f"{FACEREADER}00:00:00.000\t45\t0\n", 2, "Happy"),
         (f"{PYFEAT}1,1,1,1,1,-0.5,1,a,0\n", 2, "anger"),
         (LIVE.replace("\t20\t", "\t200\t"), 3, "Joy"),
@@ -122,6 +124,11 @@ def test_facereader_with_decimal_commas_and_repeated_times(block, clip):
     rows = "01:00,1\t0,25\t0,9\tFIT_FAILED\n01:00,1\t0,5\t0,9\tOpen\n01:00:00,5\tFIT_FAILED\tFIT_FAILED\n"
     (frames,) = read(block + FACEREADER + rows)
     assert listing(frames, "Happy") == [(clip, 60.1, 0.25), (clip, 60.1, 0.5), (clip, 3600.5, None)]
+
+
+def test_facereaders_block_is_found_after_an_empty_column():
+    (frames,) = read(f"\tFilename\ta.avi\n\t{FACEREADER}\t00:00:00.000\t.5\t0\n")
+    assert listing(frames, "Happy") == [("a", 0, 0.5)]
 
 
 def test_pyfeat_with_two_videos_two_faces_and_none():
@@ -215,6 +222,7 @@ def test_new_imotions_with_one_source_column_and_the_thresholded_copy_first():
         (NEW.replace("Affectiva AFFDEX", "FEA thresholding"), "only thresholded"),
         ("Row,Timestamp,EventSource,Joy\n1,0,1,0\n2,5,1,1\n", "only thresholded"),
         ("Row,Timestamp,EventSource,Joy,Joy\n1,0,1,20,30\n", "could each hold"),
+        ("Row,Timestamp,EventSource,Joy,EventSource\n1,0,1,,\n2,5,,20,1\n", "column order"),
         (LIVE.replace("AffRaw", "ET"), "No row"),
         ("Video analysis state log\nVideo Time\tEmotion\n00:00:00.000\tHappy\n", "state log"),
         ("frame, face_id, timestamp, confidence, success, AU01_r\n1, 0, 0, 0.9, 1, 0.2\n", "OpenFace 2"),
