@@ -54,7 +54,7 @@ def _spool(form: Format, upload: Upload, table: Table, spool: IO[bytes], progres
                 if len(frames.rows):
                     pickle.dump(series.add(frames), spool, pickle.HIGHEST_PROTOCOL)
                     count += 1
-            progress(min(own.stop / table.estimated_rows, 1))
+            progress(min(own.stop / table.estimated_rows, 0.99))
     except InputError as error:
         if isinstance(error, UnclearScaleError) and not error.problems[0].row:
             raise
