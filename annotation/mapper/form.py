@@ -66,7 +66,7 @@ class MapperForm(forms.Form):
             self.fields[name] = forms.ChoiceField(label=word, required=False, choices=choices, initial=label)
             if self.is_bound and name not in self.data:
                 self.data = self.data.copy()  # type: ignore[attr-defined]
-                self.data[name] = label or ""  # type: ignore[index]
+                self.data[name] = label or ""
 
     @property
     def mapping(self) -> dict[str, str | None]:
