@@ -61,7 +61,7 @@ def compare_runs(study: Study, first: Run, second: Run, pooling: str = Settings.
         if state.latest is None or not (state.current or state.only_answers_are_new):
             return None
         with archive_open(state.latest.file) as archive:
-            majority = archive.table("labels").set_index("clip")["majority"]
+            majority = archive.labels(ALL)[:].set_index("clip")["majority"]
         clips, reference = clips.assign(emotion=clips["clip"].map(majority)), "majority"
 
     outputs = answer_table(study, dict(zip((first.pk, second.pk), SIDES, strict=True)), pooling)

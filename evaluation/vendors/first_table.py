@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from annotation.names import ClipIndex
-from evaluation.vendors import generic
+from evaluation.vendors import deepface, generic
 from evaluation.vendors.base import Options, Upload
 from evaluation.vendors.generic_columns import find_layout
 from evaluation.vendors.labels import LabelMap
@@ -16,6 +16,7 @@ from foundation.files import Source, expand
 from foundation.tables import UnclearColumnsError, column_names
 
 FILES_TRIED = 3
+MAPPED_FORMATS = (generic.FORMAT, deepface.TABLE_FORMAT)  # their columns are the user's own
 
 
 def first_table(sources: Sequence[Source], label_map: LabelMap, options: Options) -> dict[str, Any] | None:
@@ -24,7 +25,7 @@ def first_table(sources: Sequence[Source], label_map: LabelMap, options: Options
     for source in islice(expand(sources[:FILES_TRIED]), FILES_TRIED):
         with suppress(InputError):  # the reading itself says what is wrong
             upload = Upload(source, options, label_map, header_names, ClipIndex(()))
-            if recognise(upload) is not generic.FORMAT:
+            if recognise(upload) not in MAPPED_FORMATS:
                 return None
             table = max(upload.tables, key=lambda table: table.known)
             try:
