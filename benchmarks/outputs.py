@@ -33,12 +33,13 @@ def run(*, quick: bool, embedded: bool) -> dict[str, float]:
     figures: dict[str, float] = {"corpus_files": CLASSIFIERS * corpus_clips}
     with tempfile.TemporaryDirectory(prefix="affectbench-outputs-") as scratch:
         folder = Path(scratch)
+        peaks = memory(folder, many_clips, embedded)  # first, since a child process inherits its parent's peak
         for name, facereader in (("corpus", False), ("facereader_corpus", True)):
             corpus = write_files(folder / name, CLASSIFIERS, corpus_clips, facereader=facereader)
             figures |= side_by_side(name, corpus, partial(pandas_files, facereader=facereader), runs=2)
         figures["table_frames"] = table_clips * FRAMES_A_CLIP
         figures |= side_by_side("table", write_table(folder / "simulated.csv", table_clips), pandas_table, runs=3)
-        return figures | memory(folder, many_clips, embedded)
+        return figures | peaks
 
 
 def side_by_side(name: str, path: Path, plain: Callable[[Path], dict], runs: int) -> dict[str, float]:
