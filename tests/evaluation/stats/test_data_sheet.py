@@ -32,6 +32,6 @@ def test_the_sheet_counts_within_each_condition():
 
 
 def test_a_file_may_give_the_video_columns_as_text():
-    found = tables(CLIPS.assign(duration_s=["long", "4.5", "inf", "1"]))
+    found = tables(CLIPS.assign(duration_s=["4.5", "long", "inf", "1"]))
     assert found["data_sheet"].loc[0, ["videos", "duration_total"]].tolist() == [2, 5.5]
     assert set(found["ratings"]["mean"]) == {4.5}
