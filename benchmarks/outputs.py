@@ -111,7 +111,7 @@ def _import(path: Path, clips: int, embedded: bool) -> float:
         study = study_create(user_first(), name="Benchmark of outputs", simulated=True)
         clips_store(study, pd.DataFrame({"clip": clip_names(clips)}))
         started = time.process_time()
-        upload = outputs_upload(study, [(path.name, File(stack.enter_context(path.open("rb"))))])
+        upload = outputs_upload(study, [(path.name, File(stack.enter_context(path.open("rb"))))], confirm=True)
         run_pending()
         upload.refresh_from_db()
         if not upload.frames_file:
