@@ -42,7 +42,7 @@ def upload_read(upload_id: int, progress: Progress) -> str | None:
         if isinstance(error, UnclearColumnsError):
             upload.table = table_in_question(error)
         waiting.update(**{name: getattr(upload, name) for name in ONLY_READ})
-        Job.objects.filter(pk=upload.job_id).update(dismissed=True)  # the upload's own page says why
+        Job.objects.filter(output_upload=upload).update(dismissed=True)  # the upload's own page says why
         raise
 
 

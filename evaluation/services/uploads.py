@@ -175,4 +175,4 @@ def _start(upload: OutputUpload, *, confirm: bool) -> None:
 
 
 def _dismiss_job(upload: OutputUpload) -> None:
-    Job.objects.filter(pk=upload.job_id, state=Job.State.FAILED).update(dismissed=True)
+    Job.objects.filter(output_upload=upload, state=Job.State.FAILED).update(dismissed=True)
