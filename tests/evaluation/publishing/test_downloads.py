@@ -24,7 +24,7 @@ def test_every_table_downloads_with_numbers_as_numbers(api, study, root):
     figures = api.get(f"{root}/figures/").json()["figures"]
     assert len({(figure["page"], figure["slug"]) for figure in figures}) == len(figures) > 5
     for figure in figures:
-        text = api.get(figure["files"]["csv"]).content.decode("utf-8-sig")
+        text = api.get(figure["files"]["csv"]).getvalue().decode("utf-8-sig")
         table = pd.read_csv(io.StringIO(text), dtype=str)
         rounded = table.stack().str.fullmatch(r"−[\d.]+|[\d.]+%|\d+,\d{3}")
         assert not rounded.any(), text

@@ -47,7 +47,7 @@ def test_the_2020_papers_outputs_give_its_leaderboard(study, researcher, paper, 
     researcher.get_by_role("link", name="See the leaderboard").click(**SLOW)
     figures = researcher.locator(".tiles dd:not(.hint)")
     expect(figures).to_have_text(["61.90%", "72.49%", "84.95%", "0.58", "0.47"], **SLOW)
-    expect(researcher.locator("#accuracy tbody tr").nth(2)).to_contain_text("Emotient 1 61.90%")
+    expect(researcher.locator("#accuracy tbody tr").nth(2)).to_contain_text("Emotient 1 clear 61.90%")
     charts_are_drawn(researcher)
     researcher.locator("#accuracy .mark-symbol path").nth(2).hover()
     expect(researcher.locator(".chart-tooltip")).to_contain_text("Emotient")
