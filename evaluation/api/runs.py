@@ -59,7 +59,7 @@ class FramesSerializer(serializers.Serializer[Any]):
     )
 
 
-class FigureSerializer(serializers.Serializer[Any]):
+class EstimateSerializer(serializers.Serializer[Any]):
     value = serializers.FloatField(allow_null=True)
     low = serializers.FloatField(allow_null=True)
     high = serializers.FloatField(allow_null=True)
@@ -68,9 +68,9 @@ class FigureSerializer(serializers.Serializer[Any]):
 
 class ComparisonSerializer(serializers.Serializer[Any]):
     reference = serializers.CharField(help_text="What counts as right: `intended` or `majority`.")
-    first = FigureSerializer(help_text="Its accuracy, with the 95% interval.")
-    second = FigureSerializer()
-    difference = FigureSerializer(help_text="The second less the first, with the paired test.")
+    first = EstimateSerializer(help_text="Its accuracy, with the 95% interval.")
+    second = EstimateSerializer()
+    difference = EstimateSerializer(help_text="The second less the first, with the paired test.")
     changed = serializers.ListField(
         source="changed_rows",
         child=serializers.DictField(),

@@ -39,7 +39,7 @@ class OutputUploadSerializer(serializers.ModelSerializer[OutputUpload]):
 class OutputChoicesSerializer(serializers.Serializer[Any]):
     classifier = serializers.CharField(required=False, allow_blank=True, help_text="For files that do not name theirs.")
     scale = serializers.ChoiceField(SCALES, required=False, allow_blank=True)
-    preset = serializers.ChoiceField(list(PRESETS), required=False, allow_blank=True)
+    preset = serializers.CharField(required=False, allow_blank=True, help_text=f"One of: {', '.join(PRESETS)}.")
     columns = serializers.JSONField(required=False, help_text="{role: column, or null for none}")
     label_map = serializers.JSONField(required=False, help_text="{name in the files: label, or null for none}")
     confirm = serializers.BooleanField(default=False, help_text="Make what is read count at once.")
