@@ -5,6 +5,7 @@ from annotation.models.judgements import Judgement
 from annotation.models.log import LogEntry
 from annotation.models.mappings import ColumnMapping
 from annotation.models.quality import CoderQuality, QualityCheck
+from annotation.models.recordings import Layer, Recording, Segment
 from annotation.models.rounds import Round
 from annotation.models.studies import Membership, Role, Study
 from annotation.models.trials import Coverage, Trial
@@ -19,11 +20,14 @@ __all__ = [
     "FormerToken",
     "Invitation",
     "Judgement",
+    "Layer",
     "LogEntry",
     "Membership",
     "QualityCheck",
+    "Recording",
     "Role",
     "Round",
+    "Segment",
     "Study",
     "Trial",
     "Upload",

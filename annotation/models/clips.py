@@ -2,6 +2,7 @@ from typing import Any
 
 from django.db import models
 
+from annotation.models.recordings import Recording
 from annotation.models.studies import Study
 from annotation.names import clip_key
 
@@ -30,6 +31,12 @@ class Clip(models.Model):
     width = models.PositiveIntegerField(null=True)
     height = models.PositiveIntegerField(null=True)
     frame_rate = models.FloatField(null=True)
+
+    # For a clip that was cut here: where from, in the recording's seconds, and the clip that it was split out of.
+    recording = models.ForeignKey(Recording, models.SET_NULL, null=True, related_name="clips")
+    begin_s = models.FloatField(null=True)
+    end_s = models.FloatField(null=True)
+    parent = models.ForeignKey("self", models.SET_NULL, null=True, related_name="parts")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "name"], name="clip_name_once")]
