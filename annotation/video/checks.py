@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from annotation.video.ffmpeg import MAX_PIXELS, FfmpegError
-from annotation.video.probe import Probe
+from annotation.video.probe import Probe, probe
 from foundation.errors import InputError
 
 MAX_HOURS = 12
@@ -52,7 +52,17 @@ def refusing(name: str) -> Iterator[None]:
         raise InputError(cause, file=name) from error
 
 
-def fault(source: Path, found: Probe) -> str | None:
+def usable(source: Path, name: str) -> Probe:
+    """What the file holds, unless it is refused. For use inside `refusing`."""
+    if source.stat().st_size == 0:
+        raise InputError(EMPTY, file=name)
+    found = probe(source)
+    if fault := _fault(source, found):
+        raise InputError(fault, file=name)
+    return found
+
+
+def _fault(source: Path, found: Probe) -> str | None:
     """Why this file cannot be used, if it cannot."""
     picture = found.picture
     if not picture:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from annotation.video import checks, encoding, ffmpeg
 from annotation.video.encoding import Converted
-from annotation.video.probe import Probe, probe
-from foundation.errors import InputError
+from annotation.video.probe import Probe
+from annotation.video.timeline import first_frame
 
 LONG_SIDE, SHORT_SIDE = 1920, 1080
 DEINTERLACE = "bwdif=mode=send_frame:deint=interlaced"
@@ -20,15 +20,11 @@ SOUND_FILTER = "aresample=async=1:first_pts=0,aformat=channel_layouts=mono|stere
 def convert(source: Path, folder: Path, *, name: str, progress: Callable[[float], None] | None = None) -> Converted:
     """Write video.mp4, poster.jpg and, where there is sound, silent.mp4 into `folder`, which is for this video alone.
 
-    Every frame is kept, at its own time. `progress` is called about twice a second with the share done, 0 to 1.
+    Every frame is kept, at its own time from the first. `progress` is called about twice a second with the share done.
     A file that cannot be used raises InputError under `name`; a full disk raises OSError. Neither leaves a file behind.
     """
-    if source.stat().st_size == 0:
-        raise InputError(checks.EMPTY, file=name)
     with checks.refusing(name):
-        found = probe(source)
-        if fault := checks.fault(source, found):
-            raise InputError(fault, file=name)
+        found = checks.usable(source, name)
         folder.mkdir(parents=True, exist_ok=True)
         try:
             _transcode(source, found, folder / encoding.VIDEO, progress)
@@ -50,8 +46,10 @@ def _transcode(source: Path, found: Probe, target: Path, progress: Callable[[flo
         if progress and line.startswith("frame="):
             progress(min(int(line.removeprefix("frame=")) / frames, 0.99))
 
-    picture = ["-map", "0:V:0", "-vf", _picture_filter(found), *encoding.PICTURE]
-    sound = ["-map", "0:a:0", "-af", SOUND_FILTER, *encoding.SOUND] if found.sound else []
+    # The first frame goes to zero, so that a player's clock is the one that segments are given in.
+    origin_s = first_frame(source).start_s
+    picture = ["-map", "0:V:0", "-vf", f"setpts=PTS-round({origin_s:.9f}/TB),{picture_filter(found)}", *encoding.PICTURE]
+    sound = ["-map", "0:a:0", "-af", sound_filter(origin_s), *encoding.SOUND] if found.sound else []
     watched = ["-progress", "pipe:1", "-max_error_rate", "0.1"]
     ffmpeg.run(
         [*watched, *ffmpeg.reading(source), *picture, *sound, *encoding.MP4, ffmpeg.address(target)],
@@ -60,7 +58,12 @@ def _transcode(source: Path, found: Probe, target: Path, progress: Callable[[flo
     )
 
 
-def _picture_filter(found: Probe) -> str:
+def sound_filter(origin_s: float) -> str:
+    """Sound from this time on."""
+    return f"asetpts=PTS-round({origin_s:.9f}/TB),{SOUND_FILTER}"
+
+
+def picture_filter(found: Probe) -> str:
     """ffmpeg has already turned the picture upright when these filters see it."""
     shrink = f"min(1,min({LONG_SIDE}/max(iw*sar,ih),{SHORT_SIDE}/min(iw*sar,ih)))"
     width, height = (f"'2*max(1,round({side}*{shrink}/2))'" for side in ("iw*sar", "ih"))

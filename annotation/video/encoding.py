@@ -10,10 +10,11 @@ from annotation.video.probe import probe
 VIDEO, SILENT, POSTER = "video.mp4", "silent.mp4", "poster.jpg"
 POSTER_WIDTH = 480
 
+OWN_TIMES = ["-fps_mode", "passthrough", "-enc_time_base:v", "filter"]
 # Each frame keeps its own time. Without B-frames it is also stored in that order, which keeps variable rates exact.
 PICTURE = [
     *("-c:v", "libx264", "-preset", "veryfast", "-crf", "19", "-pix_fmt", "yuv420p", "-bf", "0", "-g", "60"),
-    *("-fps_mode", "passthrough", "-enc_time_base:v", "filter"),
+    *OWN_TIMES,
     *("-a53cc", "0"),  # captions hidden inside the picture stream
 ]
 SOUND = ["-c:a", "aac", "-b:a", "128k"]
@@ -21,6 +22,8 @@ MP4 = [
     *("-map_metadata", "-1", "-map_chapters", "-1", "-fflags", "+bitexact", "-flags", "+bitexact"),
     *("-empty_hdlr_name", "1", "-movflags", "+faststart", "-f", "mp4"),
 ]
+JPEG = ["-c:v", "mjpeg", "-q:v", "4", "-flags", "+bitexact", "-f", "image2"]
+JPEG_COLOURS = "out_color_matrix=bt601:out_range=pc"
 # Left unsaid, the encoder and the browser guess differently, and skin changes colour.
 TO_BT709 = (
     "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
@@ -67,16 +70,14 @@ def finish(folder: Path) -> Converted:
     found = probe(video)
     if not (picture := found.picture):
         raise ffmpeg.FfmpegError(found.log)
-    span_s = picture.end_s - picture.start_s
 
     def derive(arguments: Sequence[str], target: Path) -> None:
         command = [*ffmpeg.reading(video), "-map", "0:v", *arguments, ffmpeg.address(target)]
-        ffmpeg.run(command, time_limit_s=time_limit_s(span_s))
+        ffmpeg.run(command, time_limit_s=time_limit_s(picture.span_s))
 
     # The first frame, because a later one would show the expression before the clip is played.
-    scale = f"scale='min(iw,{POSTER_WIDTH})':-2:out_color_matrix=bt601:out_range=pc,setsar=1"
-    jpeg = ["-c:v", "mjpeg", "-q:v", "4", "-flags", "+bitexact", "-f", "image2", "-update", "1"]
-    derive(["-frames:v", "1", "-vf", scale, *jpeg], poster)
+    scale = f"scale='min(iw,{POSTER_WIDTH})':-2:{JPEG_COLOURS},setsar=1"
+    derive(["-frames:v", "1", "-vf", scale, *JPEG, "-update", "1"], poster)
     if found.sound:
         derive(["-c", "copy", *MP4], silent)
     return Converted(
@@ -86,5 +87,5 @@ def finish(folder: Path) -> Converted:
         duration_s=round(picture.end_s, 3),
         width=picture.width,
         height=picture.height,
-        frame_rate=round(picture.packets / span_s, 3),
+        frame_rate=round(picture.packets / picture.span_s, 3),
     )
