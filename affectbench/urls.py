@@ -9,6 +9,7 @@ urlpatterns = [
     path("", include("foundation.accounts.urls")),
     path("", include("annotation.urls")),
     path("", include("annotation.quality.urls")),
+    path("", include("annotation.recordings.urls")),
     path("", include("annotation.rounds.urls")),
     path("", include("annotation.coding.urls")),
     path("", include("evaluation.urls")),

@@ -1,7 +1,9 @@
 from contextlib import suppress
 
-from annotation.models import Study, Upload
+from annotation.models import Recording, RecordingUpload, Study, Upload
 from annotation.quality.checks import quality_compute
+from annotation.recordings.conversion import upload_convert
+from annotation.recordings.uploads import EXPIRY, upload_expire
 from annotation.services.imports import table_import
 from annotation.services.traces import UPLOAD_DROPPED, remains_remove
 from annotation.services.uploads import archive_unpack
@@ -18,6 +20,18 @@ def import_upload(progress: Progress, *, upload_id: int) -> str | None:
         upload = Upload.objects.select_related("study").get(pk=upload_id)
         return IMPORTERS.get(Upload.Kind(upload.kind), table_import)(upload, progress)
     return None
+
+
+@job_task("annotation.convert_recording")
+def convert_recording(progress: Progress, *, upload_id: int) -> str | None:
+    with suppress(RecordingUpload.DoesNotExist, Recording.DoesNotExist, Study.DoesNotExist):
+        return upload_convert(RecordingUpload.objects.get(pk=upload_id), progress)
+    return None
+
+
+@job_task(EXPIRY)
+def expire_recording_upload(progress: Progress, *, upload_id: int) -> None:
+    upload_expire(upload_id)
 
 
 @job_task("annotation.check_coders")

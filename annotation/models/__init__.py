@@ -5,6 +5,7 @@ from annotation.models.judgements import Judgement
 from annotation.models.log import LogEntry
 from annotation.models.mappings import ColumnMapping
 from annotation.models.quality import CoderQuality, QualityCheck
+from annotation.models.recording_uploads import RecordingChunk, RecordingUpload
 from annotation.models.recordings import Layer, Recording, Segment
 from annotation.models.rounds import Round
 from annotation.models.studies import Membership, Role, Study
@@ -25,6 +26,8 @@ __all__ = [
     "Membership",
     "QualityCheck",
     "Recording",
+    "RecordingChunk",
+    "RecordingUpload",
     "Role",
     "Round",
     "Segment",
