@@ -44,3 +44,4 @@ class Judgement(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["coder", "clip", "round"], name="judged_once")]
+        indexes = [models.Index(fields=["round", "label"], condition=~models.Q(other_text=""), name="free_text")]
