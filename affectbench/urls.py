@@ -14,4 +14,5 @@ urlpatterns = [
     path("", include("annotation.coding.urls")),
     path("", include("evaluation.urls")),
     path("", include("evaluation.publishing.urls")),
+    path("", include("evaluation.recordings.urls")),
 ]

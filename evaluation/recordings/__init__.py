@@ -1,0 +1,1 @@
+"""What evaluation knows of a whole recording: suggested segments, and its labels as ELAN tiers."""

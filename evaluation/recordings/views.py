@@ -1,0 +1,13 @@
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_safe
+
+from annotation.access import study_view
+from annotation.models import Study
+from evaluation.recordings.suggestions import suggestions_for
+
+
+@require_safe
+@study_view()
+def suggestions(request: HttpRequest, study: Study, recording_id: int) -> HttpResponse:
+    return JsonResponse(suggestions_for(get_object_or_404(study.recordings, pk=recording_id)))
