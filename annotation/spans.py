@@ -34,7 +34,7 @@ def check_spans(spans: Sequence[Span], duration_s: float | None, *, file: str | 
         raise InputError(f"There are more than {MAX_SPANS:,} segments. Split the recording.", file=file)
     faults = [(at, span, fault) for at, span in enumerate(spans, 1) if (fault := _fault(span, duration_s, advice))]
     if faults:
-        shown = [Problem(f"{_name(at, span)} {fault}", file, span.row) for at, span, fault in faults[:PROBLEMS_SHOWN]]
+        shown = [Problem(f"{span_name(at, span)} {fault}", file, span.row) for at, span, fault in faults[:PROBLEMS_SHOWN]]
         raise InputError.of(shown, len(faults))
 
 
@@ -42,7 +42,7 @@ def seconds(time_s: float) -> str:
     return f"{time_s:.3f}".rstrip("0").rstrip(".") + " s"
 
 
-def _name(number: int, span: Span) -> str:
+def span_name(number: int, span: Span) -> str:
     name = span.origin or ("The segment" if span.row else f"Segment {number}")
     label = f"{quoted(span.label, 40)}, " if span.label else ""
     return f"{name} ({label}{seconds(span.begin_s)} to {seconds(span.end_s)})"

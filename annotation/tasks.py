@@ -3,6 +3,7 @@ from contextlib import suppress
 from annotation.models import Recording, RecordingUpload, Study, Upload
 from annotation.quality.checks import quality_compute
 from annotation.recordings.conversion import upload_convert
+from annotation.recordings.cutting import CUTTING, Order, orders_cut
 from annotation.recordings.uploads import EXPIRY, upload_expire
 from annotation.services.imports import table_import
 from annotation.services.traces import UPLOAD_DROPPED, remains_remove
@@ -26,6 +27,13 @@ def import_upload(progress: Progress, *, upload_id: int) -> str | None:
 def convert_recording(progress: Progress, *, upload_id: int) -> str | None:
     with suppress(RecordingUpload.DoesNotExist, Recording.DoesNotExist, Study.DoesNotExist):
         return upload_convert(RecordingUpload.objects.get(pk=upload_id), progress)
+    return None
+
+
+@job_task(CUTTING)
+def cut_recording(progress: Progress, *, recording_id: int, orders: list[Order], name: str) -> str | None:
+    with suppress(Recording.DoesNotExist, Study.DoesNotExist):
+        return orders_cut(Recording.objects.get(pk=recording_id), orders, name, progress)
     return None
 
 

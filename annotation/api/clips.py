@@ -13,6 +13,8 @@ from annotation.services.clips import clip_delete, clip_update
 from annotation.views.clips import media_response
 from foundation.api import AnyAccept
 
+ORIGIN = ("recording", "begin_s", "end_s", "parent")
+
 
 class ClipSerializer(serializers.ModelSerializer[Clip]):
     has_video = serializers.BooleanField(source="video", read_only=True)
@@ -20,8 +22,8 @@ class ClipSerializer(serializers.ModelSerializer[Clip]):
 
     class Meta:
         model = Clip
-        fields = ["id", "name", *CLIP_COLUMNS, "columns", "has_video", *VIDEO_COLUMNS]
-        read_only_fields = ["name", *VIDEO_COLUMNS]
+        fields = ["id", "name", *CLIP_COLUMNS, "columns", "has_video", *VIDEO_COLUMNS, *ORIGIN]
+        read_only_fields = ["name", *VIDEO_COLUMNS, *ORIGIN]
 
 
 class Clips(StudyAPIView):

@@ -49,7 +49,7 @@ def _transcode(source: Path, found: Probe, target: Path, progress: Callable[[flo
     # The first frame goes to zero, so that a player's clock is the one that segments are given in.
     origin_s = first_frame(source).start_s
     picture = ["-map", "0:V:0", "-vf", f"setpts=PTS-round({origin_s:.9f}/TB),{picture_filter(found)}", *encoding.PICTURE]
-    sound = ["-map", "0:a:0", "-af", sound_filter(origin_s), *encoding.SOUND] if found.sound else []
+    sound = ["-map", "0:a:0", "-af", sound_filter(found, origin_s), *encoding.SOUND] if found.sound else []
     watched = ["-progress", "pipe:1", "-max_error_rate", "0.1"]
     ffmpeg.run(
         [*watched, *ffmpeg.reading(source), *picture, *sound, *encoding.MP4, ffmpeg.address(target)],
@@ -58,9 +58,12 @@ def _transcode(source: Path, found: Probe, target: Path, progress: Callable[[flo
     )
 
 
-def sound_filter(origin_s: float) -> str:
-    """Sound from this time on."""
-    return f"asetpts=PTS-round({origin_s:.9f}/TB),{SOUND_FILTER}"
+def sound_filter(found: Probe, origin_s: float, after_s: float = 0) -> str:
+    """The sound from `after_s` past the first frame, which ffmpeg decodes at `origin_s`."""
+    if found.container == "avi" and found.picture:
+        # AVI has no times for showing, and ffmpeg's are late by as many frames as the decoder holds back.
+        origin_s = float(found.picture.first_keyframe_stored_at * found.picture.tick_s)
+    return f"asetpts=PTS-round({origin_s + after_s:.9f}/TB),{SOUND_FILTER}"
 
 
 def picture_filter(found: Probe) -> str:

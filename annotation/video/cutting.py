@@ -76,7 +76,7 @@ def _write(timeline: Timeline, frames: range, end_s: float, seek: list[str], tar
     outputs = ["-map", "0:V:0", "-vf", f"{picked},{picture_filter(timeline.found)}", *encoding.PICTURE]
     outputs += ["-bsf:v", lasting]
     if _has_sound(timeline, first_s, until_s):
-        sound = f"{sound_filter(timeline.origin_s + first_s)},apad,atrim=end={until_s - first_s:.6f}"
+        sound = f"{sound_filter(timeline.found, timeline.origin_s, first_s)},apad,atrim=end={until_s - first_s:.6f}"
         outputs += ["-map", "0:a:0", "-af", sound, *encoding.SOUND]
     ffmpeg.run(
         [*timeline.clock, *seek, *ffmpeg.reading(timeline.source), *outputs, *encoding.MP4, ffmpeg.address(target)],

@@ -29,6 +29,7 @@ class Track:
     starts: "array[int]" = field(default_factory=lambda: array("q"), repr=False)
     keyframes: "array[int]" = field(default_factory=lambda: array("q"), repr=False)
     end: int = 0
+    first_keyframe_stored_at: int = 0
 
     @cached_property
     def start_s(self) -> float:
@@ -115,6 +116,8 @@ class _Listing:
             track.starts.append(start)
             track.end = max(track.end, start + int(duration))
             if flags & KEY:
+                if not track.keyframes:
+                    track.first_keyframe_stored_at = int(decoded_at)
                 track.keyframes.append(start)
         if self.on_packet:
             self.on_packet(track.packets)
