@@ -11,6 +11,8 @@ urlpatterns = [
     path("", include("annotation.quality.urls")),
     path("", include("annotation.recordings.urls")),
     path("", include("annotation.rounds.urls")),
+    path("", include("annotation.segments.urls")),
+    path("", include("annotation.members.urls")),
     path("", include("annotation.coding.urls")),
     path("", include("evaluation.urls")),
     path("", include("evaluation.publishing.urls")),

@@ -15,6 +15,9 @@ class LogAction(models.TextChoices):
     EXPORTED = "exported"
     SHARED = "shared"
     REVOKED = "revoked"
+    ADDED = "added"
+    CHANGED = "changed"
+    REMOVED = "removed"
 
 
 class LogEntry(models.Model):

@@ -82,7 +82,7 @@ def final_adopt(layer: Layer, version: int) -> Layer:
     return final_save(layer.recording, version, spans)
 
 
-def layer_delete(layer: Layer, *, by: User) -> None:
-    if layer.kind != Layer.Kind.IMPORTED and layer.segmenter_id != by.pk:
-        raise InputError("Only your own layer, or an imported one, can be deleted.")
+def layer_delete(layer: Layer) -> None:
+    if layer.kind != Layer.Kind.IMPORTED:
+        raise InputError("Only an imported layer can be deleted. Others are changed in the editor.")
     layer.delete()
