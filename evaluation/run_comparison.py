@@ -1,6 +1,8 @@
 """Two runs of one classifier, side by side."""
 
 from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property, lru_cache
 from math import isnan
 from typing import Any
 
@@ -9,7 +11,7 @@ import pandas as pd
 from annotation.models import Study
 from annotation.selectors import clip_table
 from evaluation.archive import archive_open
-from evaluation.models import Run
+from evaluation.models import Report, Run
 from evaluation.selectors import answer_table
 from evaluation.services.reports import report_request
 from evaluation.stats import Inputs, Settings, evaluate
@@ -32,7 +34,7 @@ class Comparison:
     difference: dict[str, Any]
     changed: pd.DataFrame
 
-    @property
+    @cached_property
     def changed_rows(self) -> list[dict[Any, Any]]:
         return self.changed.astype(object).where(self.changed.notna(), None).to_dict("records")
 
@@ -53,20 +55,31 @@ def compare_runs(study: Study, first: Run, second: Run, pooling: str = Settings.
         return None
     if problem := first.upload.problem or second.upload.problem:
         raise InputError(f"One of these runs no longer fits the study's clips and labels.\n{problem}")
-    clips, reference = clip_table(study).reindex(columns=["clip", "emotion", "subject"]).astype("str"), "intended"
-    if not clips["emotion"].isin(study.labels).any():
+    report = None
+    if not study.clips.filter(emotion__in=study.labels).exists():
         state = report_request(study)
         if state.failed and state.job:
             raise InputError(state.job.outcome)
         if state.latest is None or not (state.current or state.only_answers_are_new):
             return None
-        with archive_open(state.latest.file) as archive:
+        report = state.latest
+    return _comparison(study, first, second, pooling, report, version=(study.revision, second.upload.created_at))
+
+
+@lru_cache(maxsize=4)  # 100,000 clips take seconds, and each page of changed answers asks again
+def _comparison(
+    study: Study, first: Run, second: Run, pooling: str, report: Report | None, *, version: tuple[int, datetime]
+) -> Comparison:
+    """Against the majority in `report`, or else the intended labels. A new `version` is computed anew."""
+    clips, reference = clip_table(study).reindex(columns=["clip", "emotion", "subject"]).astype("str"), "intended"
+    if report:
+        with archive_open(report.file) as archive:
             majority = archive.labels(ALL)[:].set_index("clip")["majority"]
         clips, reference = clips.assign(emotion=clips["clip"].map(majority)), "majority"
 
     outputs = answer_table(study, dict(zip((first.pk, second.pk), SIDES, strict=True)), pooling)
     settings = Settings(tuple(study.labels), study.escape or None, pooling=pooling, reference="intended")
-    # The reference is fixed, so no judgements are needed, and the evaluation is quick enough for a request.
+    # The reference is fixed, so no judgements are needed.
     figures = evaluate(Inputs(clips, outputs=outputs), settings).figures
     figures = figures[figures["condition"] == ALL]
 

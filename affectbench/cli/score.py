@@ -20,7 +20,7 @@ from affectbench.cli._progress import outputs_progress
 @click.option("--map", "renames", multiple=True, metavar="NAME=LABEL", help="What a name means: Freude=happiness.")
 @click.option(
     "--preset",
-    type=click.Choice(["morphcast", "visage", "neurodata", "crowdemotion"]),
+    type=click.Choice(["morphcast", "visage", "neurodata", "crowdemotion", "openface3"]),
     help="The vendor whose scores are in a table of your own making.",
 )
 def command(

@@ -24,11 +24,6 @@ _IMAGES = Replies(
 )
 
 
-def _is_images(upload: Upload) -> bool:
-    """An image without a face gives an empty list."""
-    return not spread(upload.documents) or _IMAGES.recognises(upload)
-
-
 def _is_video(upload: Upload) -> bool:
     first = spread(upload.documents)[:1]
     return any(get(document, key) is not None for document in first for key in ("fragments", "processingResult"))
@@ -73,5 +68,5 @@ def _add_event(faces: Faces, event: list[Any], tick: float, time: float) -> None
             faces.add(means or _scores(face), frame=tick, time=time, box=face)
 
 
-IMAGE_FORMAT = Format("Azure image", frozenset(), _is_images, _IMAGES.read, is_json=True)
+IMAGE_FORMAT = Format("Azure image", frozenset(), _IMAGES.recognises, _IMAGES.read, is_json=True)
 VIDEO_FORMAT = Format("Azure video", frozenset(), _is_video, _read_video, is_json=True)

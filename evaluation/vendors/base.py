@@ -1,6 +1,7 @@
 """What every reader of classifier outputs is given, and what it gives back."""
 
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -11,6 +12,7 @@ import pandas as pd
 from annotation.names import ClipIndex, clip_stem
 from evaluation.vendors.labels import LabelMap
 from foundation.documents import is_json, read_json
+from foundation.errors import InputError
 from foundation.files import Source
 from foundation.tables import Table, Text, read_tables
 
@@ -81,6 +83,7 @@ class Upload:
     label_map: LabelMap
     header_names: Set[str]
     known_clips: ClipIndex
+    shared_folders: Mapping[str, int] = field(default_factory=dict)  # from `count_shared_folders`
 
     @cached_property
     def documents(self) -> list[Any] | None:
@@ -96,18 +99,47 @@ class Upload:
         """The folders, then the name of a file of one clip."""
         if isinstance(self.source, pd.DataFrame):
             return [UNNAMED_CLASSIFIER]
-        *folders, name = [part.removesuffix(".zip") for part in self.source.name.split("/")]
-        return folders if folders and clip_stem(name) in FIXED_FILE_NAMES else [*folders, clip_stem(name)]
+        if not (folders := _naming_folders(self.source)):
+            *folders, name = _parts(self.source)
+            return [*folders, clip_stem(name)]
+        known = [end for end, folder in enumerate(folders, 1) if folder in self.known_clips]
+        return folders[: known[-1] if known else len(folders) - self.shared_folders.get(clip_stem(self.source.name), 0)]
 
-    @property
+    @cached_property
     def clip_name(self) -> str:
-        """For a file that does not name its clip."""
+        """For a file that does not name its clip. With its folders, where only they can tell two clips apart."""
+        try:
+            self.known_clips.match(self._path[-1])
+        except InputError:
+            return "/".join(self._path)
         return self._path[-1]
 
     def classifier_name(self, *, names_clips: bool) -> str:
         """For a file that does not name its classifier: the file's name or, where that is the clip's, its folder's."""
         path = self._path if names_clips else self._path[:-1]
         return self.options.classifier or (path[-1] if path else UNNAMED_CLASSIFIER)
+
+
+def count_shared_folders(sources: Iterable[Source]) -> dict[str, int]:
+    """How many of the nearest folders tell no files apart: {"data": 1} for `a/out/data.csv` and `b/out/data.csv`."""
+    nearest_first = defaultdict(list)
+    for source in sources:
+        if folders := _naming_folders(source):
+            nearest_first[clip_stem(source.name)].append(folders[::-1])
+    return {
+        name: next((depth for depth, level in enumerate(zip(*paths, strict=False)) if len(set(level)) > 1), 0)
+        for name, paths in nearest_first.items()
+    }
+
+
+def _naming_folders(source: Source) -> list[str]:
+    """The folders of a file with a fixed name, and none for any other."""
+    *folders, name = _parts(source)
+    return folders if folders and clip_stem(name) in FIXED_FILE_NAMES else []
+
+
+def _parts(source: Source) -> list[str]:
+    return [part.removesuffix(".zip") for part in source.name.split("/")]
 
 
 @dataclass(frozen=True)

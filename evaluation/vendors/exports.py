@@ -8,13 +8,16 @@ from itertools import dropwhile
 
 import numpy as np
 
+from annotation.names import names_video
 from evaluation.vendors.base import Format, Frames, Upload
 from evaluation.vendors.faces import face_frames
-from evaluation.vendors.repeats import group_codes, refuse_repeats
+from evaluation.vendors.repeats import group_codes, refuse_repeats, starts_again
 from foundation.errors import InputError
-from foundation.tables import MISSING, Cells, Problems, Table, Text, column_key, quoted
+from foundation.tables import MISSING, Cells, Problems, Table, Text, UnclearColumnsError, column_key, listed, quoted
 
 ADDED_CLIP_COLUMNS = ("clip", "clipname", "clipid", "video", "videoname", "videoid", "file", "filename")
+_POSSIBLE_CLIP_KEYS = ("stimulus", "stim", "movie", "film", "path", "filepath", "videofile", "videopath", "source")
+RESTARTS = "The time starts again within a clip, and all its rows were pooled. Check that it is not given twice."
 
 
 @dataclass
@@ -53,6 +56,12 @@ class Export:
         return self.column(*filter(None, [self.chosen("clip")]), *ADDED_CLIP_COLUMNS)
 
     @cached_property
+    def _possible_clip_columns(self) -> list[str]:
+        """FaceReader's log names its video above the header, and its `Stimulus` is what the person was watching."""
+        columns = [self.table.by_key[key] for key in _POSSIBLE_CLIP_KEYS if key in self.table.by_key]
+        return [] if columns and self.setting("Filename") else columns
+
+    @cached_property
     def _classifier_column(self) -> str | None:
         return self.column(*filter(None, [self.chosen("classifier")]), "classifier")
 
@@ -60,7 +69,7 @@ class Export:
         return InputError(message, file=self.table.file, row=self.table.header_row)
 
     def load(self, text: Iterable[str | None], numbers: Iterable[str | None], missing: Iterable[str] = ()) -> None:
-        text = [*text, self.clip_column, self._classifier_column]
+        text = [*text, self.clip_column, self._classifier_column, *self._possible_clip_columns]
         self.cells = self.table.load(filter(None, text), filter(None, numbers), MISSING.union(missing))
         if not len(self.cells.rows):
             raise self.refusal("There are no rows below the header.")
@@ -73,19 +82,35 @@ class Export:
         return self.cells.text[column] if column else Text.constant(default, len(self.cells.rows))
 
     def seconds(self, column: str | None, parse: Callable[[str], float]) -> np.ndarray:
-        """Among times that can be read, a row with other text is no frame: a total, perhaps."""
+        """Among times that can be read, a row with other text or only scores is no frame: a total, perhaps."""
         cells = self.text(column)
         seconds = cells.each(parse, float)
         if 0 < 2 * np.count_nonzero(unread := np.isnan(seconds)) <= len(seconds):
             problems, advice = Problems(self.table.file), "is not a time. Correct it, or delete the row."
-            wrong = unread & ~cells.each(MISSING.__contains__)
+            scored = ~np.isnan(list(self.cells.numbers.values())).all(axis=0)
+            wrong = unread & (scored | ~cells.each(MISSING.__contains__))
             problems.add(self.cells.rows, wrong, column, lambda at: f"{quoted(cells[at])} {advice}")
             problems.raise_any()
         return seconds
 
     def clips(self, column: str | None = None, default: str = "") -> Text:
         """From the owner's column, else the vendor's, else `default`, else the file's name."""
+        if not (self.clip_column or column or default):
+            for other in self._possible_clip_columns:
+                names = [
+                    name for name in self.text(other).values if names_video(name) or name in self.upload.known_clips
+                ]
+                self.require_one(other, names, "clips")
         return self._names(self.clip_column or column, "clip", default or self.upload.clip_name)
+
+    def require_one(self, column: str, names: list[str], what: str) -> None:
+        """Rows that are about to be pooled as one clip must not be of several."""
+        if len(names) > 1:
+            message = (
+                f"{quoted(column)} names several {what}: {listed(names, 3)}. Choose the column that names the clips "
+                "(`--column clip=...` on the command line), or save a file for each clip."
+            )
+            raise UnclearColumnsError.about(self.table, message, {"clip": column})
 
     def scores(self, columns: Mapping[str, str]) -> np.ndarray:
         return np.array([self.cells.numbers[column] for column in columns.values()]).T
@@ -122,7 +147,7 @@ class Export:
         if (unused := empty.all(axis=0)).any() and not unused.all():  # emotions that were switched off
             columns = {name: column for (name, column), off in zip(columns.items(), unused, strict=True) if not off}
             scores = scores[:, ~unused]
-        overruled = scale and options.scale not in (None, scale)
+        restarts = frame is None and time is not None and starts_again(time, clips, classifiers)
         for code, classifier in enumerate(classifiers.values):
             own = slice(None) if len(classifiers.values) == 1 else classifiers.codes == code
             frames = face_frames(
@@ -137,7 +162,7 @@ class Export:
                 frame=None if frame is None else frame[own],
                 size=None if size is None else size[own],
                 time=None if time is None or np.isnan(time).all() else time[own],
-                warnings=[f"The format fixes the scale as {scale}, so yours was not used."] if overruled else [],
+                warnings=[RESTARTS] if restarts else [],
             )
             yield frames if crowded is None else replace(frames, several_faces=crowded[own] & frames.face)
 

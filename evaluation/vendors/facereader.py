@@ -15,7 +15,12 @@ def fits(export: Export) -> bool:
 
 def read(export: Export) -> Iterator[Frames]:
     columns, time = export.score_columns(EMOTIONS), export.column("Video Time")
-    export.load([time], columns.values(), NO_FACE)
+    joined = (
+        [] if export.clip_column else list(filter(None, map(export.column, ("Participant Name", "Analysis Index"))))
+    )
+    export.load([time, *joined], columns.values(), NO_FACE)
+    for column in joined:  # a project's analyses can be exported as one log
+        export.require_one(column, list(filter(None, export.text(column).values)), "analyses")
     sheet = export.table.sheet if len(export.upload.tables) > 1 else None
     clips = export.clips(default=export.setting("Filename") or sheet or "")
     # A spreadsheet can turn a time into a fraction of a day, which must not pass for seconds.

@@ -43,7 +43,7 @@ def face_frames(
         for name, column, missing in zip(names, columns, empty.T, strict=True):
             problems.add(rows, missing & face, column, f"The score for {name} is missing. Export the file again.")
         problems.raise_any()
-    probabilities = to_probabilities(scores, scale or "probability", rows, columns, file)
+    probabilities = to_probabilities(scores, scale or "probability", rows, columns, file, fixed=True)
     keep, several = largest_faces(clips, frame, face, size)
     return Frames(
         classifier=classifier,

@@ -25,13 +25,14 @@ def read(export: Export) -> Iterator[Frames]:
     boxes = [export.column(f"box{number}") for number in numbers]
     export.load(boxes, [column for columns in faces for column in columns.values()])
     scores = np.array([export.scores(columns) for columns in faces])
+    scores[~scores.any(axis=2)] = np.nan  # they add up to 1, so zeros are empty cells that the owner filled
     present = ~np.isnan(scores).all(axis=2)
     sizes = np.array([export.text(box).each(_area, float) for box in boxes])
     largest = np.where(present, sizes, -1).argmax(axis=0)
     chosen = scores[largest, np.arange(len(largest))]
     clips, crowded = export.clips(), present.sum(axis=0) > 1
     for columns, own in zip(faces, scores, strict=True):  # each face is checked, so that a fault names its column
-        to_probabilities(own, "probability", export.cells.rows, list(columns.values()), export.table.file)
+        to_probabilities(own, "probability", export.cells.rows, list(columns.values()), export.table.file, fixed=True)
     yield from export.frames("fer", "probability", faces[0], chosen, clips, crowded=crowded)
 
 

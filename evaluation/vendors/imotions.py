@@ -9,7 +9,7 @@ import pandas as pd
 from annotation.names import clip_key
 from evaluation.vendors.base import Frames
 from evaluation.vendors.exports import Export, table_format
-from evaluation.vendors.imotions_sensors import ENGINES, Sensor, is_old
+from evaluation.vendors.imotions_sensors import ENGINES, Sensor, is_old, milliseconds
 from foundation.tables import Problems, Text, UnclearColumnsError, column_key, quoted
 
 RESPONDENT = "Respondent Name"
@@ -32,13 +32,13 @@ def read(export: Export) -> Iterator[Frames]:
         [name, stimulus, event, stamp if is_clock else None, *(sensor.source for sensor in sensors)],
         [None if is_clock else stamp, *(column for sensor in sensors for column in sensor.number_columns)],
     )
-    stimuli = export.text(stimulus)
+    stimuli = _plainly_spaced(export, export.text(stimulus))
     if not is_old(export):
         stimuli, shown = _stimuli_shown(stimuli, export.text(event))
         export.cells, stimuli = export.cells.take(shown), stimuli.take(shown)
-    respondents = export.text(name, export.setting(RESPONDENT) or export.upload.clip_name)
+    respondents = _plainly_spaced(export, export.text(name, export.setting(RESPONDENT) or export.upload.clip_name))
     clips = _clips(export, respondents, stimuli)
-    elapsed = _since_start(_clock_ms(export.text(stamp)) if is_clock else export.numbers(stamp), clips)
+    elapsed = _since_start(_clock_ms(export.text(stamp)) if is_clock else milliseconds(export, stamp), clips)
     restarts = clips is respondents and len(stimuli.values) > len(clips.values)
 
     everything, options = export.cells, export.upload.options
@@ -52,6 +52,11 @@ def read(export: Export) -> Iterator[Frames]:
         for frames in sensor.frames(clips.take(rows), time):
             is_shared = len(sensors) > 1 and (options.classifier or frames.classifier != sensor.engine.name)
             yield replace(frames, classifier=f"{frames.classifier} {sensor.engine.name}") if is_shared else frames
+
+
+def _plainly_spaced(export: Export, names: Text) -> Text:
+    """A non-breaking space in some rows must not make a second clip."""
+    return names.map(lambda name: name if name in export.upload.known_clips else " ".join(name.split()))
 
 
 def _stimuli_shown(names: Text, events: Text) -> tuple[Text, np.ndarray]:

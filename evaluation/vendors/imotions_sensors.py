@@ -39,6 +39,14 @@ def is_old(export: Export) -> bool:
     return export.has("joyevidence", "nooffaces") and not export.column("Row", "SourceStimuliName")
 
 
+def milliseconds(export: Export, column: str | None) -> np.ndarray:
+    """The old layout's are whole. Fractions that never pass 1000 had thousands points, as in 1.033, so are unknown."""
+    times = export.numbers(column)
+    if is_old(export) and not (times >= 1000).any() and (times > np.floor(times)).any():
+        return export.numbers(None)
+    return times
+
+
 class Sensor:
     """One engine in one export. `candidates` holds the columns that may have each emotion's raw scores."""
 
@@ -88,7 +96,8 @@ class Sensor:
         return own
 
     def time_ms(self) -> np.ndarray | None:
-        return next((time for time in map(self.export.numbers, self._clocks) if (time >= 0).all()), None)
+        times = (milliseconds(self.export, clock) for clock in self._clocks)
+        return next((time for time in times if (time >= 0).all()), None)
 
     def frames(self, clips: Text, time: np.ndarray) -> Iterator[Frames]:
         export, engine = self.export, self.engine

@@ -87,18 +87,20 @@ class Replies:
         elif self.is_face(node):
             yield place.within(node), [node]
         else:
-            for child, inner in self._children(node, place, faces.upload):
+            for child, inner in self._children(node, place, faces):
                 yield from self._replies(child, inner, faces)
 
-    def _children(self, record: dict[str, Any], place: _Place, upload: Upload) -> list[tuple[Any, _Place]]:
+    def _children(self, record: dict[str, Any], place: _Place, faces: Faces) -> list[tuple[Any, _Place]]:
         """A record wraps one reply, or its keys name the frames or clips of several."""
         holders = [key for key, value in record.items() if self.holds_face(value)]
         if not holders:
+            if isinstance(record.get("error"), dict):
+                faces.warnings[:] = ["Some replies are errors. Each was counted as a frame without a face."]
             return [(None, place.within(record))]
         key = holders[0]
         if _FRAME_NAME.fullmatch(key):
             return [(child, place) for child in record.values()]
-        if len(holders) > 1 or clip_stem(key) != key or key in upload.known_clips:
+        if len(holders) > 1 or clip_stem(key) != key or key in faces.upload.known_clips:
             return [(child, replace(place, clip=name)) for name, child in record.items()]
         return [(record[key], place.within(record))]
 

@@ -59,6 +59,11 @@ PRESETS = {
         },
         not_scores=frozenset({"1", "time", "timestamp"}),
     ),
+    "openface3": Preset(
+        "OpenFace 3",
+        "Labels numbered 0 to 7: neutral, happiness, sadness, surprise, fear, disgust, anger, contempt.",
+        _numbered("neutral happiness sadness surprise fear disgust anger contempt"),
+    ),
 }
 
 

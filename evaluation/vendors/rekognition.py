@@ -9,6 +9,11 @@ from evaluation.vendors.json_replies import Replies
 from foundation.errors import InputError
 from foundation.tables import quoted
 
+UNFINISHED = (
+    "A video's last page has a “NextToken”, so this is only its beginning. Put all its pages in one file, in order. "
+    "To score just this part, delete the token."
+)
+
 
 def _scores(face: Any) -> dict[str, Any]:
     """Older replies list only the top three, so an emotion that is left out scores 0."""
@@ -45,8 +50,10 @@ def _read_video(upload: Upload) -> Iterator[Frames]:
     faces = Faces(upload, "Rekognition", "percent", left_out=0)
     pages = spread(upload.documents)
     latest: dict[str, float] = {}
+    goes_on: dict[str, Any] = {}
     for page in pages:
         clip = get(page, "Video", "S3Object", "Name")
+        goes_on[str(clip)] = get(page, "NextToken")
         entries = _entries(page, faces.file)
         if not entries and str(clip) not in latest:
             faces.add_faceless(clip=clip)
@@ -56,8 +63,8 @@ def _read_video(upload: Upload) -> Iterator[Frames]:
                 raise faces.refusal("The timestamp is missing or goes back. Save one video a file, each page once.")
             latest[str(clip)] = moment
             faces.add(_scores(face), clip=clip, frame=moment, time=moment / 1000, box=get(face, "BoundingBox"))
-    if get(pages[-1], "NextToken"):
-        faces.warnings.append("A reply ends with “NextToken”, so later pages may be missing. Add them to its file.")
+    if any(goes_on.values()):
+        raise InputError(UNFINISHED, file=faces.file)
     yield faces.frames()
 
 

@@ -56,7 +56,9 @@ def adding_up(scores: np.ndarray, face: np.ndarray) -> tuple[str, np.ndarray] | 
     return None
 
 
-def to_probabilities(scores: np.ndarray, scale: str, rows: np.ndarray, columns: list[str], file: str) -> np.ndarray:
+def to_probabilities(
+    scores: np.ndarray, scale: str, rows: np.ndarray, columns: list[str], file: str, *, fixed: bool = False
+) -> np.ndarray:
     """Convert `scores`, shaped (row, column), in place. Refuses values outside the scale; NaN stays."""
     if scale == "log10-odds":
         with np.errstate(over="ignore"):
@@ -65,7 +67,8 @@ def to_probabilities(scores: np.ndarray, scale: str, rows: np.ndarray, columns: 
     outside = (scores < -SLACK * top) | (scores > (1 + SLACK) * top)
     if outside.any():
         problems = Problems(file)
-        advice = f"is outside the {scale} scale, 0 to {top}. Correct it, or state another scale."
+        remedy = "The format fixes it, so use the file as exported." if fixed else "Correct it, or state another scale."
+        advice = f"is outside the {scale} scale, 0 to {top}. {remedy}"
         for values, wrong, column in zip(scores.T, outside.T, columns, strict=True):
             problems.add(rows, wrong, column, lambda at, values=values: f"{values[at]:g} {advice}")  # type: ignore[misc]
         problems.raise_any()

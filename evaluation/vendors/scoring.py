@@ -9,7 +9,8 @@ from typing import Any
 import pandas as pd
 
 from annotation.names import ClipIndex, clip_key, clip_stem
-from evaluation.vendors.base import Answers, Frames, Options, Upload
+from evaluation.vendors import json_empty
+from evaluation.vendors.base import Answers, Format, Frames, Options, Upload, count_shared_folders
 from evaluation.vendors.labels import SIX_EMOTIONS, LabelMap
 from evaluation.vendors.outputs import Outputs
 from evaluation.vendors.parts import read_in_parts
@@ -61,7 +62,8 @@ def score_outputs(
     files += expand(item for item in given if not isinstance(item, pd.DataFrame))
     if not files:
         raise InputError("There are no files to read. Check that the folder or zip is not empty.")
-    run = _Run(labels, escape, clips, options or Options(), sink)
+    shared_folders = count_shared_folders(file for file in files if isinstance(file, Source))
+    run = _Run(labels, escape, clips, options or Options(), sink, shared_folders)
     errors: list[InputError] = []
 
     def report(done: int, share: float) -> None:
@@ -91,6 +93,7 @@ class _Run:
         clips: Iterable[str] | None,
         options: Options,
         sink: Callable[[Frames], None] | None,
+        shared_folders: dict[str, int],
     ) -> None:
         if options.scale not in (None, *SCALES):
             raise InputError(f"The scale must be one of {listed(list(SCALES))}.")
@@ -101,6 +104,8 @@ class _Run:
         self.index = ClipIndex(self.known or ())
         self.spellings: dict[str, str] = {}
         self.named_after_file: dict[str, str] = {}  # classifier: its first file whose name is no known clip
+        self.shared_folders = shared_folders
+        self.empty_replies: list[Upload] = []
         self.outputs = Outputs(self.label_map)
         self.classifiers: dict[str, Understanding] = {}
 
@@ -111,14 +116,22 @@ class _Run:
             self.label_map,
             self.header_names,
             self.index,
+            self.shared_folders,
         )
-        form = recognise(upload)
+        if (form := recognise(upload)) is json_empty.FORMAT:
+            self.empty_replies.append(upload)  # the other files will show whose it is
+        else:
+            self._add(form, upload, progress)
+
+    def _add(self, form: Format, upload: Upload, progress: Callable[[float], None]) -> None:
         begun: dict[tuple[str, str], str | None] = {}  # the clips of a long table's earlier parts
         for found in read_in_parts(form, upload, progress):
             understood = self._classifier(found)
             reading = found if found.classifier == understood.name else replace(found, classifier=understood.name)
             clips = self._match(reading, understood, begun if isinstance(reading, Frames) and reading.continued else {})
             understood.note(reading, form.name)
+            if reading.scale and self.options.scale not in (None, reading.scale):
+                understood.warnings[f"The format fixes the scale as {reading.scale}, so yours was not used."] = None
             if clips == [None] and reading.clips.values[0] == upload.clip_name:
                 self.named_after_file.setdefault(understood.name, reading.file)
             if isinstance(reading, Answers):
@@ -129,6 +142,10 @@ class _Run:
                 self.sink(_matched_frames(reading, clips))
 
     def finish(self, files: int) -> Scored:
+        if self.empty_replies:
+            owners = json_empty.Owners(self.classifiers.values())
+            for upload in self.empty_replies:
+                self._add(json_empty.FORMAT, owners.assigned(upload), lambda share: None)
         for understood in self.classifiers.values():
             if not understood.matched:
                 given, known = listed(list(understood.unmatched), 3), listed(self.known or [], 3) or "not yet added"

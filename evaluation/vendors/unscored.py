@@ -13,7 +13,19 @@ def cause(export: Export) -> str | None:
         return "This FaceReader log has no emotion scores. Export it with the facial expressions."
     if export.has("success") and export.column("AU01_r", "AU01_c", "gaze_0_x", "pose_Tx") and not _is_labelled(export):
         return "This is an OpenFace 2 file: it has action units but no emotion scores. Use a classifier of emotions."
+    if export.has("imagepath", "faceid", "emotion") and _has_unexplained_numbers(export):
+        return (
+            "This looks like OpenFace 3, which has a numbered label for each face and no scores. "
+            "Choose its preset (`--preset openface3` on the command line), or say what each number means."
+        )
     return None
+
+
+def _has_unexplained_numbers(export: Export) -> bool:
+    options, labels = export.upload.options, export.table.sample_of(export.column("emotion") or "")
+    if options.preset or options.label_map or export.score_columns(export.table.columns):
+        return False
+    return bool(labels) and all(label.isdigit() and not export.upload.label_map.is_emotion(label) for label in labels)
 
 
 def _is_labelled(export: Export) -> bool:

@@ -4,6 +4,7 @@ from click.testing import CliRunner
 from scipy import stats
 
 from affectbench.cli import main
+from evaluation.models import Run
 from foundation.jobs import run_pending
 from tests.small_study import (
     ALL_RIGHT,
@@ -61,3 +62,14 @@ def test_lacking_labels_show_wherever_the_leaderboard_does(web, study, tmp_path)
     page = web.get(f"/studies/{study.pk}/leaderboard/").text
     for text in (page, printed.stdout, (tmp_path / "report.html").read_text()):
         assert "lacks disgust, sadness, surprise" in text
+
+
+def test_a_comparison_follows_a_change_of_the_intended_labels(api, study):
+    add_clips(study)
+    assert compared(api, study, HALF_RIGHT, ALL_RIGHT)["second"]["value"] == 1
+    first, second = Run.objects.order_by("pk").values_list("pk", flat=True)
+    address = f"/api/studies/{study.pk}/runs/{first}/compare/{second}/"
+    add_clips(study, CLIPS.replace("a,anger", "a,fear"))
+    api.get(address)
+    run_pending()
+    assert api.get(address).json()["second"]["value"] == 0.75

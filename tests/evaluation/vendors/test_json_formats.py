@@ -113,7 +113,10 @@ def test_rekognition_pages_are_joined_and_a_left_out_emotion_is_zero():
     first, last = page((0, aws(1)), (500, aws(0.1)), NextToken="t"), page((500, aws(0.5, 50, 20)))
     assert figures([first, last]) == figures(first, last) == (2, 2, 1, 0.75)
     assert not score(first, last)[1]["warnings"]
-    assert "NextToken" in score(first)[1]["warnings"][0]
+    other = page((0, aws(1)), Video={"S3Object": {"Name": "s2.mp4"}})
+    for unfinished in ([first], [first, other]):
+        with pytest.raises(InputError, match="NextToken"):
+            score(*unfinished)
 
 
 def test_rekognition_names_its_video():

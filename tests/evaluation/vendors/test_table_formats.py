@@ -91,7 +91,6 @@ def test_added_columns_name_clips_and_classifiers():
 def test_the_user_names_the_classifier_but_the_format_fixes_the_scale():
     (frames,) = read(f"{AFFDEX}0,0,5,no,1,0\n", classifier="Mine", scale="probability")
     assert (frames.classifier, listing(frames, "joy")) == ("Mine", [("c1", 0, 0.01)])
-    assert "fixes the scale" in frames.warnings[0]
 
 
 @pytest.mark.parametrize(

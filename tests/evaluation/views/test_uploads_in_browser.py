@@ -1,3 +1,5 @@
+import shutil
+
 import pandas as pd
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -113,3 +115,27 @@ def test_a_runs_labels_are_changed_and_the_two_runs_compared(study, researcher, 
     fits_a_phone_and_passes_axe(researcher)
     press(researcher, "Make this run count")
     expect(researcher.locator(".heading .badge")).to_have_text("Counts")
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+def test_a_dropped_folder_or_zip_keeps_its_folders(study, researcher, tmp_path, request, zipped):
+    add_clips(study)
+    request.getfixturevalue("worker")
+    dropped = tmp_path / "exports"
+    for clip, scores in {"a": "0.9,0.1", "b": "0.2,0.8"}.items():
+        (dropped / clip / "output").mkdir(parents=True)
+        (dropped / clip / "output" / "data.csv").write_text(f"angry0,happy0\n{scores}\n")
+    (dropped / ".DS_Store").write_bytes(b"\0")
+    if zipped:
+        dropped = shutil.make_archive(dropped, "zip", dropped)
+    researcher.goto(f"/studies/{study.pk}/classifiers/")
+    zone = researcher.locator(".drop").bounding_box()
+    browser = researcher.context.new_cdp_session(researcher)  # a script's own drop event cannot carry a folder
+    for step in ("dragEnter", "dragOver", "drop"):
+        data = {"items": [], "files": [str(dropped)], "dragOperationsMask": 1}
+        browser.send("Input.dispatchDragEvent", {"type": step, "x": zone["x"] + 20, "y": zone["y"] + 20, "data": data})
+    confirm(researcher)
+    assert dict(Score.objects.filter(pooling="odds").values_list("clip__name", "label")) == {
+        "a": "anger",
+        "b": "happiness",
+    }
