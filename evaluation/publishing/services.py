@@ -50,6 +50,11 @@ def share_create(report: Report, *, by: User, name: str = "") -> Share:
     _hold(report)
     if study.shares.filter(ended="").count() >= MAX_OPEN_LINKS:
         raise InputError(f"A study can have {MAX_OPEN_LINKS} open links. Revoke one first.")
+    with results_open(study, report) as results:
+        if results.report.counts["coders"] == 1:
+            raise InputError(
+                "This report has one coder, so its human figures are one person's. It cannot be shared by link."
+            )
     share = study.shares.create(report=report, name=name, as_of=report.as_of, created_by=by)
     _enqueue(share, study, "evaluation.write_share", "Freezing a report to share")
     log(study, by, LogEntry.Action.SHARED, f"Link {share.pk} to a frozen report")

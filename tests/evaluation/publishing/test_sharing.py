@@ -10,6 +10,7 @@ from annotation.services.coders import coder_erase
 from annotation.services.studies import study_touch
 from evaluation.models import Report
 from evaluation.publishing import services
+from foundation.errors import InputError
 from foundation.jobs import run_pending
 from tests.small_study import add_clips, add_judgements, add_outputs, fill, finished_report
 
@@ -138,3 +139,10 @@ def test_downloading_sharing_and_revoking_in_a_browser(transactional_db, researc
     researcher.get_by_role("button", name="Revoke").click()
     expect(researcher.get_by_text("Revoked on")).to_be_visible()
     assert stranger.reload().status == 404
+
+
+def test_one_coders_report_is_not_shared(study, owner):
+    add_clips(study, "clip,emotion\na,fear")
+    add_judgements(study, "clip,coder,label\na,alone,fear")
+    with pytest.raises(InputError, match="one person's"):
+        services.share_create(finished_report(study), by=owner)
