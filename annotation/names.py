@@ -3,6 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 from foundation.errors import InputError
 
@@ -12,6 +13,7 @@ _OTHER = "bmp gif jpeg jpg png tif tiff webp csv json tsv txt xls xlsx"
 EXTENSIONS = frozenset(_VIDEO.split() + _OTHER.split())
 
 
+@lru_cache(maxsize=64)  # a file's name is asked for several times in a row
 def clip_stem(name: str) -> str:
     """The name without folders and extensions: `C:\\clips\\S01.mp4.csv` gives `S01`."""
     parts = _file_name(name).split(".")

@@ -26,7 +26,7 @@ def load_cells(upload: Upload, table: Table, layout: Layout) -> tuple[Cells, str
     """The layout's columns, and the scale as far as the file, the user or the preset states it."""
     found, preset = layout.found, preset_of(upload.options.preset)
     scores = list(layout.scores) or [column for role, column in found.items() if role == "confidence"]
-    in_percent = any(cell.endswith("%") for column in scores for cell in table.sample_of(column))
+    in_percent = any("%\n" in "\n".join([*table.sample_of(column), ""]) for column in scores)
     parsers = dict.fromkeys(scores if in_percent else (), _percentages)
     if "time_s" in found and not holds_numbers(table, found["time_s"]):
         parsers[found["time_s"]] = _seconds

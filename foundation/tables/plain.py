@@ -1,14 +1,24 @@
 """A small table whose lines need only splitting. Pandas takes longer to start on one than this takes to finish."""
 
+import re
 from collections.abc import Set
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import repeat
 from typing import Self
 
 import numpy as np
 
 from foundation.tables.cells import Cells, NumberReader, Text
 from foundation.tables.table import CELLS_PER_BLOCK, FENCE, MAX_CELL_CHARACTERS
+
+
+@lru_cache
+def _skippable_start(separator: str, first_name: str) -> re.Pattern[str]:
+    """Finds a line whose first cell is empty, a fence or the header's again."""
+    gap = re.escape(separator)
+    return re.compile(rf"\n[^\S\n{gap}]*+(?:{re.escape(FENCE)}|{re.escape(first_name)})?[^\S\n{gap}]*+[\n{gap}]")
 
 
 @dataclass(frozen=True)
@@ -28,9 +38,9 @@ class PlainLines:
             return None
         if len(body) > MAX_CELL_CHARACTERS and max(map(len, lines)) > MAX_CELL_CHARACTERS:
             return None
-        if not {"", FENCE, header[0].strip()}.isdisjoint([line.partition(separator)[0].strip() for line in lines]):
+        if _skippable_start(separator, header[0].strip()).search("\n" + "\n".join(lines) + "\n"):
             return None
-        gaps, counts = len(header) - 1, [line.count(separator) for line in lines]
+        gaps, counts = len(header) - 1, list(map(str.count, lines, repeat(separator)))
         if counts.count(gaps) < len(counts):
             if max(counts) > gaps:
                 return None

@@ -45,6 +45,7 @@ class Table:
         names = [unguard(cell.strip()) for cell in self._header]
         self.keys = [column_key(name) for name in names]
         self.columns = _distinct(names)
+        self._samples: dict[str, list[str]] = {}
         self.by_key = dict(zip(self.keys[::-1], self.columns[::-1], strict=True))  # the first column with each key
 
     @cached_property
@@ -52,8 +53,10 @@ class Table:
         return [row[: len(self.columns)] for row in islice(filter(reach, self._below), SAMPLE_ROWS)]
 
     def sample_of(self, column: str) -> list[str]:
-        at = self.columns.index(column)
-        return [row[at].strip() for row in self.sample if at < len(row)]
+        if column not in self._samples:
+            at = self.columns.index(column)
+            self._samples[column] = [row[at].strip() for row in self.sample if at < len(row)]
+        return self._samples[column]
 
     def load(self, text: Iterable[str] = (), numbers: Iterable[str] = (), missing: frozenset[str] = MISSING) -> Cells:
         """Read these columns. In `numbers` a cell among `missing` is NaN, and any other text is refused."""
