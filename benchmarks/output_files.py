@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+CAP = 0.999999  # part of odds pooling: one saturated frame would otherwise be infinite
 FRAMES_A_CLIP = 125
 DISTINCT_CLIPS = 199  # writing numbers as text is slower than reading them, so clips' scores recur
 EMOTIONS = ["anger", "disgust", "fear", "happiness", "sadness", "surprise"]
@@ -51,6 +52,7 @@ def pandas_files(folder: Path, *, facereader: bool = False) -> dict[tuple[str, s
             scores = pd.read_csv(path, sep="\t", skiprows=8, na_values="FIND_FAILED")[FACEREADER_EMOTIONS]
         else:
             scores = pd.read_csv(path)[EMOTIONS]
+        scores = np.minimum(scores, CAP)
         totals = (scores / (1 - scores)).sum()
         classifier = "FaceReader" if facereader else path.parent.name
         answers[classifier, path.stem] = EMOTIONS[totals.argmax()], totals.max() / totals.sum()
@@ -59,7 +61,8 @@ def pandas_files(folder: Path, *, facereader: bool = False) -> dict[tuple[str, s
 
 def pandas_table(path: Path) -> dict[tuple[str, str], tuple[str, float]]:
     frames = pd.read_csv(path)
-    totals = (frames[EMOTIONS] / (1 - frames[EMOTIONS])).groupby(frames["clip"]).sum()
+    scores = np.minimum(frames[EMOTIONS], CAP)
+    totals = (scores / (1 - scores)).groupby(frames["clip"]).sum()
     answers = zip(totals.idxmax(axis=1), totals.max(axis=1) / totals.sum(axis=1), strict=True)
     return {(path.stem, clip): answer for clip, answer in zip(totals.index, answers, strict=True)}
 
