@@ -8,9 +8,11 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 from django.urls import reverse
 
+from affectbench.demo import recording
 from affectbench.demo.faces import render_all
 from affectbench.demo.simulation import simulate
 from annotation.models import Round, Study
+from annotation.recordings.services import recording_store, screen_store
 from annotation.services.clips import clips_store
 from annotation.services.judgements import coders_store, judgements_store
 from annotation.services.rounds import round_create, round_open
@@ -58,4 +60,11 @@ def _create(owner: User) -> Study:
                 frames = ContentFile(simulation.frames(classifier).round(6).to_csv(index=False).encode())
                 outputs_upload(study, [(f"{classifier}.csv", frames)], classifier=classifier, confirm=True)
             round_open(round_create(study, name="Try it yourself"))
+            _add_recording(study, Path(folder))
     return study
+
+
+def _add_recording(study: Study, folder: Path) -> None:
+    face, screen = recording.render_face(folder / "face"), recording.render_screen(folder / "screen")
+    stored = recording_store(study, face, name=recording.NAME, subject="Simulated subject", task="Simulated quiz")
+    screen_store(stored, screen, offset_s=recording.SCREEN_OFFSET_S)
