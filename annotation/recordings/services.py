@@ -73,13 +73,18 @@ def screen_delete(recording: Recording) -> None:
 
 @transaction.atomic
 def recording_update(recording: Recording, **fields: Any) -> None:
-    """Its clips follow a change of subject, except those that were given another one."""
+    """Its clips follow a change of subject or task, except those that were given another one."""
     check_offset(fields.get("screen_offset_s", 0))
     study_hold(recording.study)
     recording.refresh_from_db()
-    subject = fields.get("subject", recording.subject)
-    if subject != recording.subject and recording.clips.filter(subject=recording.subject).update(subject=subject):
+    subject, task = fields.get("subject", recording.subject), fields.get("task", recording.task)
+    if (subject, task) != (recording.subject, recording.task) and recording.clips.exists():
         study_touch(recording.study)
+        recording.clips.filter(subject=recording.subject).update(subject=subject)
+        following = [clip for clip in recording.clips.all() if clip.columns.get("task", "") == recording.task]
+        for clip in following:
+            clip.columns = {column: value for column, value in (clip.columns | {"task": task}).items() if value}
+        recording.clips.bulk_update(following, ["columns"], batch_size=500)
     vars(recording).update(fields)
     recording.save(update_fields=list(fields))
 

@@ -149,7 +149,8 @@ def test_clips_follow_the_subject_and_outlive_the_recording(api, study, base, be
     address = f"{base}{recording.pk}/"
     for name, subject in [("a", "S1"), ("b", "visitor")]:
         Clip.objects.create(study=study, name=name, subject=subject, recording=recording)
-    api.patch(address, {"subject": "S2"})
+    api.patch(address, {"subject": "S2", "task": "quiz"})
+    assert study.clips.first().columns == {"task": "quiz"}
     put(api, begin(video, recording=recording.pk), 0, video[:CHUNK])
     recording.layers.create(kind=Layer.Kind.FINAL, name="Final").segments.create(begin_s=0, end_s=1)
     assert "segments would be lost" in api.delete(address).json()["detail"]
