@@ -14,6 +14,7 @@ urlpatterns = [
     path("", include("annotation.segments.urls")),
     path("", include("annotation.members.urls")),
     path("", include("annotation.coding.urls")),
+    path("", include("annotation.self_report.urls")),
     path("", include("evaluation.urls")),
     path("", include("evaluation.publishing.urls")),
     path("", include("evaluation.recordings.urls")),

@@ -61,7 +61,9 @@ def local_path(name: str) -> Iterator[Path]:
         yield Path(copy.name)
 
 
-def file_response(request: HttpRequest, name: str, content_type: str) -> HttpResponseBase:
+def file_response(
+    request: HttpRequest, name: str, content_type: str, *, longest_range: int | None = None
+) -> HttpResponseBase:
     """The stored file, or the byte range asked for: Safari plays no video without ranges."""
     if not name or not default_storage.exists(name):
         raise Http404
@@ -69,7 +71,7 @@ def file_response(request: HttpRequest, name: str, content_type: str) -> HttpRes
     wanted = _requested_range(request.headers.get("Range", ""), size)
     if wanted is not None and not wanted:
         return HttpResponse(status=416, headers={"Content-Range": f"bytes */{size}"})
-    span = range(size) if wanted is None else wanted
+    span = range(size) if wanted is None else wanted[:longest_range]
     headers = {"Accept-Ranges": "bytes", "Content-Length": str(len(span))}
     if wanted is not None:
         headers["Content-Range"] = f"bytes {span.start}-{span.stop - 1}/{size}"

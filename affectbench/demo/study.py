@@ -40,7 +40,7 @@ def demo_coding_path(owner: User, say: Callable[[str], None]) -> str | None:
         run_pending(DEFAULT)
         report_request(study)
         run_pending(DEFAULT)
-    round_ = study.rounds.filter(state=Round.State.OPEN).order_by("id").first()
+    round_ = study.rounds.filter(state=Round.State.OPEN, kind=Round.Kind.CODING).order_by("id").first()
     return reverse("coding", args=[round_.code]) if round_ else None
 
 

@@ -18,6 +18,7 @@ from annotation.coding.page import round_response
 from annotation.coding.services import UnknownCoderError, coder_sync, trial_video
 from annotation.coding.steps import practice_video, step_pass
 from annotation.models import Round
+from annotation.self_report.page import subject_response
 from foundation.errors import InputError
 from foundation.storage import file_response
 
@@ -50,13 +51,13 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
     round_ = _round_with(code)
     if round_ is None:
         return render(request, "coding/unknown.html", status=404)
-    return round_response(request, round_)
+    return (subject_response if round_.is_self_annotation else round_response)(request, round_)
 
 
 @coder_endpoint
 @require_POST
 def join(request: HttpRequest, code: str) -> HttpResponse:
-    round_, body = _round_or_404(code), _body(request)
+    round_, body = _round_or_404(code), json_body(request)
     token = coder_join(
         round_,
         consent=body.get("consent", ""),
@@ -70,40 +71,40 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 @coder_endpoint
 @require_POST
 def resume(request: HttpRequest, code: str) -> HttpResponse:
-    round_, body = _round_or_404(code), _body(request)
+    round_, body = _round_or_404(code), json_body(request)
     return JsonResponse({"token": coder_resume(round_, secret=body.get("secret"), token=body.get("token"))})
 
 
 @coder_endpoint
 @require_POST
 def step(request: HttpRequest) -> HttpResponse:
-    body = _body(request)
-    return JsonResponse(step_pass(_token(request), body.get("step"), body))
+    body = json_body(request)
+    return JsonResponse(step_pass(bearer_token(request), body.get("step"), body))
 
 
 @coder_endpoint
 @require_POST
 def withdraw(request: HttpRequest) -> HttpResponse:
-    coder_withdraw(_token(request))
+    coder_withdraw(bearer_token(request))
     return JsonResponse({})
 
 
 @coder_endpoint
 @require_POST
 def sync(request: HttpRequest) -> HttpResponse:
-    return JsonResponse(vars(coder_sync(_token(request), read_events(_body(request).get("events")))))
+    return JsonResponse(vars(coder_sync(bearer_token(request), read_events(json_body(request).get("events")))))
 
 
 @coder_endpoint
 @require_safe
 def video(request: HttpRequest, number: int) -> HttpResponseBase:
-    return file_response(request, trial_video(_token(request), number) or "", "video/mp4")
+    return file_response(request, trial_video(bearer_token(request), number) or "", "video/mp4")
 
 
 @coder_endpoint
 @require_safe
 def practice(request: HttpRequest, number: int) -> HttpResponseBase:
-    return file_response(request, practice_video(_token(request), number) or "", "video/mp4")
+    return file_response(request, practice_video(bearer_token(request), number) or "", "video/mp4")
 
 
 @coder_endpoint
@@ -115,7 +116,7 @@ def check(request: HttpRequest, squares: int, beeps: int) -> HttpResponse:
 
 
 def _round_or_404(code: str) -> Round:
-    if round_ := _round_with(code):
+    if (round_ := _round_with(code)) and not round_.is_self_annotation:
         return round_
     raise Http404
 
@@ -124,11 +125,11 @@ def _round_with(code: str) -> Round | None:
     return Round.objects.exclude(state=Round.State.IMPORTED).filter(code=code).first()
 
 
-def _token(request: HttpRequest) -> str:
+def bearer_token(request: HttpRequest) -> str:
     return str(request.META.get("HTTP_AUTHORIZATION", "")).removeprefix("Bearer ")
 
 
-def _body(request: HttpRequest) -> dict[str, Any]:
+def json_body(request: HttpRequest) -> dict[str, Any]:
     try:
         body = json.loads(request.body)
     except (ValueError, RecursionError):

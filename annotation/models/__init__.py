@@ -8,6 +8,7 @@ from annotation.models.quality import CoderQuality, QualityCheck
 from annotation.models.recording_uploads import RecordingChunk, RecordingUpload
 from annotation.models.recordings import Layer, Recording, Segment
 from annotation.models.rounds import Round
+from annotation.models.self_reports import SelfReport, Subject
 from annotation.models.studies import Membership, Role, Study
 from annotation.models.trials import Coverage, Trial
 from annotation.models.uploads import Upload
@@ -31,7 +32,9 @@ __all__ = [
     "Role",
     "Round",
     "Segment",
+    "SelfReport",
     "Study",
+    "Subject",
     "Trial",
     "Upload",
 ]

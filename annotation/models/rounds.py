@@ -11,11 +11,18 @@ class RoundState(models.TextChoices):
     IMPORTED = "imported"  # gathered elsewhere: it has judgements, but no protocol and never opens
 
 
+class RoundKind(models.TextChoices):
+    CODING = "coding"
+    SELF_ANNOTATION = "self-annotation"  # it has subjects and self-reports, in place of coders and judgements
+
+
 class Round(models.Model):
     State = RoundState
+    Kind = RoundKind
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="rounds")
     name = models.CharField(max_length=200)
+    kind = models.CharField(max_length=20, choices=RoundKind, default=RoundKind.CODING)
     state = models.CharField(max_length=10, choices=RoundState, default=RoundState.DRAFT)
     protocol = models.JSONField(default=dict)
     selection = models.JSONField(default=list, help_text="It takes the clips that meet every `Criterion` here.")
@@ -30,3 +37,7 @@ class Round(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "name"], name="round_name_once")]
+
+    @property
+    def is_self_annotation(self) -> bool:
+        return self.kind == RoundKind.SELF_ANNOTATION

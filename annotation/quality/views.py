@@ -41,7 +41,7 @@ def coder_list(request: HttpRequest, study: Study) -> HttpResponse:
     context = _quality_context(request, study) | {
         "query": query,
         "columns": [_column(title, first, query["sort"]) for title, first in COLUMNS],
-        "rounds": study.rounds.order_by("id").only("name", "study"),
+        "rounds": study.rounds.filter(kind="coding").order_by("id").only("name", "study"),
         "any_coders": study.coders.exists(),
         "page": Paginator(coders_listed(study, **query), PAGE_SIZE).get_page(request.GET.get("page")),
     }

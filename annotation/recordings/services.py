@@ -111,7 +111,10 @@ def recording_delete(recording: Recording, *, confirmed_name: str = "") -> None:
 
 def work_on(recording: Recording) -> str:
     """What people made that would go with the recording, in words. Empty where there is nothing."""
-    kinds = {"segments": Segment.objects.filter(layer__recording=recording)}
+    kinds = {
+        "segments": Segment.objects.filter(layer__recording=recording),
+        "self-reports": recording.self_reports.all(),
+    }
     return " and ".join(kind for kind, rows in kinds.items() if rows.exists())
 
 

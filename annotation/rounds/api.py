@@ -90,6 +90,9 @@ class RoundDetail(RoundAPIView):
 
 
 class RoundProgress(RoundAPIView):
+    def get_queryset(self) -> QuerySet[Round]:
+        return super().get_queryset().filter(kind=Round.Kind.CODING)
+
     @extend_schema(responses=RoundProgressSerializer)
     def get(self, request: Request, study_id: int, round_id: int) -> Response:
         return Response(RoundProgressSerializer(progress_of(self.get_object())).data)
@@ -128,7 +131,7 @@ class RecruitingAPIView(RoundAPIView):
     pagination_class = None
 
     def get_queryset(self) -> QuerySet[Round]:
-        return super().get_queryset().exclude(state=Round.State.IMPORTED)
+        return super().get_queryset().filter(kind=Round.Kind.CODING).exclude(state=Round.State.IMPORTED)
 
 
 class RoundRecruitment(RecruitingAPIView):

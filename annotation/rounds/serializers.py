@@ -139,17 +139,20 @@ class InvitationSerializer(serializers.ModelSerializer[Invitation]):
 
 
 class RoundSerializer(serializers.ModelSerializer[Round]):
+    kind = serializers.CharField(read_only=True, help_text="`coding` or `self-annotation`.")
     selection = _selection(read_only=True)
     protocol = ProtocolSerializer(read_only=True)
-    link = serializers.SerializerMethodField(help_text="The coding link. Null for viewers and for imported rounds.")
+    link = serializers.SerializerMethodField(
+        help_text="The coding link. Null for viewers, imports and self-annotation."
+    )
 
     class Meta:
         model = Round
-        fields = ["id", "name", "state", "selection", "protocol", "link", "created_at"]
+        fields = ["id", "name", "kind", "state", "selection", "protocol", "link", "created_at"]
         read_only_fields = fields
 
     def get_link(self, round_: Round) -> str | None:
-        if round_.state == Round.State.IMPORTED or self.context["role"] < Role.EDITOR:
+        if round_.state == Round.State.IMPORTED or round_.is_self_annotation or self.context["role"] < Role.EDITOR:
             return None
         return coding_link(self.context["request"], round_)
 

@@ -20,6 +20,7 @@ from annotation.services.recruitment import invitation_revoke, invitations_creat
 from foundation.errors import InputError
 from foundation.forms import refusals_on
 
+SELF_ANNOTATION_OPEN = "The round is open. Send each subject their own link."
 ACTIONS: dict[str, tuple[Callable[[Round], object], str]] = {
     "open": (services.round_open, "The round is open. Send its link to your coders."),
     "close": (services.round_close, "The round is closed."),
@@ -40,6 +41,8 @@ def round_list(request: HttpRequest, study: Study) -> HttpResponse:
 @study_view()
 def round_detail(request: HttpRequest, study: Study, round_id: int) -> HttpResponse:
     round_ = get_object_or_404(study.rounds, pk=round_id)
+    if round_.is_self_annotation:
+        return redirect("self-round", study.pk, round_id)
     context = {"study": study, "round": round_, "progress": progress_of(round_)}
     if request.headers.get("HX-Request"):
         return render(request, "rounds/progress.html", context)
@@ -88,9 +91,9 @@ def revoke(request: HttpRequest, study: Study, round_id: int, invitation_id: int
 @study_view()
 @require_POST
 def round_copy(request: HttpRequest, study: Study, round_id: int) -> HttpResponse:
-    copy = services.round_copy(own_round(study, round_id))
+    copy = services.round_copy(get_object_or_404(study.rounds.exclude(state=Round.State.IMPORTED), pk=round_id))
     messages.success(request, "This is the copy: a draft with its own link.")
-    return redirect("round-edit", study.pk, copy.pk)
+    return redirect("self-round-edit" if copy.is_self_annotation else "round-edit", study.pk, copy.pk)
 
 
 @study_view()
@@ -102,7 +105,7 @@ def round_act(request: HttpRequest, study: Study, round_id: int, action: str) ->
     service, done = ACTIONS[action]
     try:
         service(round_)
-        messages.success(request, done)
+        messages.success(request, SELF_ANNOTATION_OPEN if round_.is_self_annotation and action == "open" else done)
     except InputError as error:
         messages.error(request, str(error))
     return redirect("round", study.pk, round_id)
@@ -122,7 +125,9 @@ def round_delete(request: HttpRequest, study: Study, round_id: int) -> HttpRespo
 
 
 def own_round(study: Study, round_id: int) -> Round:
-    return get_object_or_404(study.rounds.exclude(state=Round.State.IMPORTED), pk=round_id)
+    return get_object_or_404(
+        study.rounds.filter(kind=Round.Kind.CODING).exclude(state=Round.State.IMPORTED), pk=round_id
+    )
 
 
 def _recruiting(request: HttpRequest, round_: Round) -> dict[str, Any]:

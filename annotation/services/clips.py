@@ -78,7 +78,8 @@ def clip_delete(clip: Clip) -> None:
     study_touch(clip.study)
     if clip.judgements.exists():
         raise InputError(f"“{clip.name}” has judgements, which would be lost with it. Delete their rounds first.")
-    for name, protocol in clip.study.rounds.exclude(state=Round.State.IMPORTED).values_list("name", "protocol"):
+    rounds = clip.study.rounds.filter(kind=Round.Kind.CODING).exclude(state=Round.State.IMPORTED)
+    for name, protocol in rounds.values_list("name", "protocol"):
         if clip.name in Protocol.from_json(protocol).clips_set_aside:
             raise InputError(
                 f"The round “{name}” uses “{clip.name}” for practice or as a known answer. "

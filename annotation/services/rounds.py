@@ -7,11 +7,12 @@ import pandas as pd
 from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from annotation.models import Clip, Coverage, Round, Study
+from annotation.models import Clip, Coverage, Recording, Round, Study
 from annotation.protocol import Protocol
 from annotation.rounds.drafting import drafted, preset_of, scheme_changes, starting_settings
 from annotation.rounds.selection import Criterion, checked_selection, playable_clips, selected
 from annotation.scheme import Scheme
+from annotation.self_report.subjects import has_self_reports, subjects_enrol
 from annotation.services.studies import study_touch, study_update
 from foundation.bulk import insert_frame
 from foundation.errors import InputError
@@ -21,7 +22,7 @@ MAX_NAME_LENGTH = 200
 
 def clips_left_out(round_: Round) -> QuerySet[Clip]:
     """The clips that fit the round but are not in it: all until it opens, then those that came later."""
-    if round_.state == Round.State.IMPORTED:
+    if round_.state == Round.State.IMPORTED or round_.is_self_annotation:
         return Clip.objects.none()
     clips = playable_clips(round_.study).exclude(name__in=Protocol.from_json(round_.protocol).clips_set_aside)
     return selected(clips.exclude(Exists(round_.coverage.filter(clip=OuterRef("pk")))), round_.selection)
@@ -39,9 +40,9 @@ def round_create(
     study: Study, *, name: str, preset: str = "", selection: Sequence[Criterion] = (), **settings: Any
 ) -> Round:
     """A draft. `settings` are fields of `Protocol`, in their JSON form. The study gains the labels that it lacks."""
-    _lock_study(study)
+    study_lock(study)
     round_ = Round(study=study, invitation_only=preset_of(study, preset).invitation_only)
-    round_.name, round_.selection = _checked_name(round_, name), checked_selection(study, selection)
+    round_.name, round_.selection = checked_name(round_, name), checked_selection(study, selection)
     protocol, scheme = drafted(study, starting_settings(study, preset) | settings)
     _widen_scheme(study, scheme)
     round_.protocol = protocol.to_json()
@@ -60,19 +61,14 @@ def round_update(
 ) -> None:
     """Change what is given. Once there are judgements, only the name can change."""
     study = round_.study
-    _lock_study(study)
+    study_lock(study)
     round_lock(round_)
-    protocol, scheme = drafted(study, round_.protocol | settings)
-    selection = round_.selection if selection is None else checked_selection(study, selection)
-    if (protocol, selection) != (Protocol.from_json(round_.protocol), round_.selection):
-        _return_to_start(round_, restart_coders)
-        Round.objects.filter(pk=round_.pk).update(protocol={})  # so that its own old scales do not block new ranges
-        _widen_scheme(study, scheme)
-        round_.protocol, round_.selection = protocol.to_json(), selection
-        if round_.state != Round.State.DRAFT and not _take_in_clips(round_):
-            raise InputError("That would leave this round with no clip. Choose other clips.")
+    if not round_.is_self_annotation:
+        _protocol_change(round_, selection, settings, restart_coders)
+    elif settings or selection is not None:
+        raise InputError("This round is self-annotation. Change its settings below rounds/self-annotation/.")
     if name is not None and name.strip() != round_.name:
-        round_.name = _checked_name(round_, name)
+        round_.name = checked_name(round_, name)
         if round_.judgements.exists():
             study_touch(study)  # the judgement table names rounds
     round_.save(update_fields=["name", "protocol", "selection"])
@@ -82,15 +78,17 @@ def round_update(
 def round_copy(round_: Round, *, name: str = "", **changes: Any) -> Round:
     """A draft with its own link. Codes and invitations stay behind: they belong to one study at the service."""
     study = round_.study
-    _lock_study(study)
+    study_lock(study)
     round_lock(round_)
     copy = study.rounds.create(
         name=unused_name(study, f"{round_.name[: MAX_NAME_LENGTH - 20]} (copy #)"),
+        kind=round_.kind,
         protocol=round_.protocol,
         selection=round_.selection,
         max_coders=round_.max_coders,
         invitation_only=round_.invitation_only,
     )
+    subjects_enrol(copy, Recording.objects.filter(raters__round=round_).exclude(subject=""))
     round_update(copy, name=None if name in ("", round_.name) else name, **changes)
     return copy
 
@@ -99,9 +97,12 @@ def round_copy(round_: Round, *, name: str = "", **changes: Any) -> Round:
 def round_open(round_: Round) -> None:
     """A draft takes in its clips now. A closed round carries on with the ones that it had."""
     round_lock(round_)
-    if round_.state == Round.State.DRAFT:
+    if round_.is_self_annotation:
+        if not Recording.objects.filter(raters__round=round_).exists():
+            raise InputError("This round has no recording. Edit it and choose some, then open it.")
+    elif round_.state == Round.State.DRAFT:
         _take_in_clips(round_)
-    if not round_.coverage.exists():
+    if not round_.is_self_annotation and not round_.coverage.exists():
         raise InputError("This round has no clip with a video. Upload videos on the Clips page, then open it.")
     round_.state = Round.State.OPEN
     round_.save(update_fields=["state"])
@@ -119,6 +120,8 @@ def round_close(round_: Round) -> None:
 def round_add_clips(round_: Round) -> int:
     """Take in the clips that came after the round opened, and return how many."""
     _lock_once_opened(round_)
+    if round_.is_self_annotation:
+        raise InputError("This round is self-annotation: it has recordings, and no clips.")
     return _take_in_clips(round_)
 
 
@@ -129,18 +132,34 @@ def round_delete(round_: Round, *, confirmed_name: str = "") -> None:
     round_lock(round_)
     if round_.state == Round.State.OPEN:
         raise InputError("This round is open. Close it first.")
-    if confirmed_name.strip() != round_.name and round_.judgements.exists():
-        raise InputError(f"To delete this round and its judgements, type its name: {round_.name}")
+    if confirmed_name.strip() != round_.name and (round_.judgements.exists() or has_self_reports(round_)):
+        answers = "self-reports" if round_.is_self_annotation else "judgements"
+        raise InputError(f"To delete this round and its {answers}, type its name: {round_.name}")
     round_.delete()
 
 
-def _checked_name(round_: Round, name: str) -> str:
+def checked_name(round_: Round, name: str) -> str:
     name = name.strip()
     if not 0 < len(name) <= MAX_NAME_LENGTH:
         raise InputError(f"A round's name must have 1 to {MAX_NAME_LENGTH} characters.")
     if round_.study.rounds.filter(name=name).exists():
         raise InputError(f"This study already has a round called “{name}”. Choose another name.")
     return name
+
+
+def _protocol_change(
+    round_: Round, selection: Sequence[Criterion] | None, settings: dict[str, Any], restart_coders: bool
+) -> None:
+    study = round_.study
+    protocol, scheme = drafted(study, round_.protocol | settings)
+    selection = round_.selection if selection is None else checked_selection(study, selection)
+    if (protocol, selection) != (Protocol.from_json(round_.protocol), round_.selection):
+        _return_to_start(round_, restart_coders)
+        Round.objects.filter(pk=round_.pk).update(protocol={})  # so that its own old scales do not block new ranges
+        _widen_scheme(study, scheme)
+        round_.protocol, round_.selection = protocol.to_json(), selection
+        if round_.state != Round.State.DRAFT and not _take_in_clips(round_):
+            raise InputError("That would leave this round with no clip. Choose other clips.")
 
 
 def _widen_scheme(study: Study, scheme: Scheme) -> None:
@@ -165,7 +184,7 @@ def _return_to_start(round_: Round, restart_coders: bool) -> None:
     round_.coverage.all().delete()
 
 
-def _lock_study(study: Study) -> None:
+def study_lock(study: Study) -> None:
     """Its scheme and clips then stay as they are until the transaction ends."""
     study.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))
 

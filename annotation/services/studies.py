@@ -77,6 +77,7 @@ def _check_nothing_orphaned(study: Study, before: Scheme) -> None:
     judgements = Judgement.objects.filter(round__study=study)
     protocols = list(study.rounds.values_list("protocol", flat=True))
     offered = {label["name"] for protocol in protocols for label in protocol.get("labels", ())}
+    offered |= {emotion for protocol in protocols for emotion in protocol.get("emotions", ())}
     asked = {scale["name"] for protocol in protocols for scale in protocol.get("scales", ())}
     for label in {*before.labels, before.escape} - {*study.all_labels, ""}:
         chosen = judgements.filter(label=label) | judgements.filter(secondary_label=label)

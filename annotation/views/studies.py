@@ -38,7 +38,11 @@ def study_overview(request: HttpRequest, study: Study) -> HttpResponse:
     counts = study.clips.aggregate(
         clips=Count("id"), videos=Count("id", filter=~Q(video="")), intended=Count("id", filter=~Q(emotion=""))
     ) | study.coders.filter(answered__gt=0).aggregate(coders=Count("id"), judgements=Sum("answered", default=0))
-    context = {"study": study, "counts": counts, "open_rounds": study.rounds.filter(state=Round.State.OPEN)}
+    context = {
+        "study": study,
+        "counts": counts,
+        "open_rounds": study.rounds.filter(state=Round.State.OPEN, kind=Round.Kind.CODING),
+    }
     return render(request, "studies/overview.html", context)
 
 

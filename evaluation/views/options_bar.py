@@ -65,9 +65,10 @@ def filter_choices(request: HttpRequest, study: Study) -> HttpResponse:
         offered |= {column: {} for column in table["column"]}
         for column, value, clips in table.dropna().to_numpy().tolist():
             offered[column][value] = clips
-    rounds = study.rounds.exclude(state=Round.State.DRAFT).order_by("id").values_list("name", flat=True)
+    rounds = study.rounds.filter(kind=Round.Kind.CODING).exclude(state=Round.State.DRAFT)
+    rounds_named = rounds.order_by("id").values_list("name", flat=True)
     groups = [
-        FilterGroup("round", dict.fromkeys([*rounds, *options["round"]]), options["round"]),
+        FilterGroup("round", dict.fromkeys([*rounds_named, *options["round"]]), options["round"]),
         *(
             FilterGroup(WHERE + column, values | {v: values.get(v) for v in chosen}, chosen, column in typed)
             for column, values in offered.items()

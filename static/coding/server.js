@@ -9,7 +9,7 @@ const EVENTS_PER_REQUEST = 40;
 const bearing = (token) => ({ Authorization: `Bearer ${token}` });
 
 async function post(path, body, headers = {}) {
-  const response = await fetch(`/api/coding/${path}`, {
+  const response = await fetch(`${settings.endpoints ?? "/api/coding"}/${path}`, {
     method: "POST",
     body: JSON.stringify(body),
     headers: { "Content-Type": "application/json", ...headers },

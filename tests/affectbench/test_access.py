@@ -26,6 +26,10 @@ OPEN_TO_ALL = {
     "api/coding/check/<int:squares>/<int:beeps>": "a generated test picture",
     "api/coding/sync": "needs a coder's token",
     "api/coding/trials/<int:number>/video": "needs a coder's token",
+    "api/self-annotation/rounds/<slug:code>/join": "needs a subject's link",
+    "api/self-annotation/sync": "needs a subject's link",
+    "api/self-annotation/withdraw": "needs a subject's link",
+    "api/self-annotation/videos/<str:signature>": "needs a fresh signature, from a link that still works",
     "shared/<slug:secret>/": "needs the link's secret, and shows no video, clip or coder",
     "charts/<str:wanted>/vega.js": "a public library",
 }
