@@ -12,8 +12,8 @@ SECONDS_APART_ON_A_TERMINAL, SECONDS_APART_IN_A_LOG = 0.2, 10.0
 
 
 @contextmanager
-def outputs_progress() -> Iterator[Callable[[float, int], None]]:
-    """A `progress` for `score_outputs`. A terminal gets one line that changes, and a log a line now and then."""
+def shown_progress(doing: str = "Reading outputs", things: str = "files") -> Iterator[Callable[[float, int], None]]:
+    """A `progress(done, total)`. A terminal gets one line that changes, and a log a line now and then."""
     on_terminal = sys.stderr.isatty()
     due, line_is_open = time.monotonic() + QUIET_SECONDS, False
     shown = False
@@ -25,8 +25,8 @@ def outputs_progress() -> Iterator[Callable[[float, int], None]]:
             return
         due = time.monotonic() + (SECONDS_APART_ON_A_TERMINAL if on_terminal else SECONDS_APART_IN_A_LOG)
         shown, line_is_open = True, on_terminal and not finished
-        files = f" ({int(done):,} of {total:,} files)" if total > 1 else ""
-        line = f"Reading outputs: {int(100 * done / total)}%{files}"
+        files = f" ({int(done):,} of {total:,} {things})" if total > 1 else ""
+        line = f"{doing}: {int(100 * done / total)}%{files}"
         click.echo(f"\r{line}" if on_terminal else line, nl=not line_is_open, err=True)
 
     try:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from affectbench.cli._progress import outputs_progress
+from affectbench.cli._progress import shown_progress
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -139,7 +139,7 @@ def command(layout: str, document: Path | None, title: str, simulated: bool, **o
     from affectbench.python_api import evaluate, html_report
     from foundation.tables import csv_chunks
 
-    with outputs_progress() as progress:
+    with shown_progress() as progress:
         report = evaluate(**options, progress=progress)
     if layout == "csv":
         figures = report.figures.drop(columns=["n", "note"])

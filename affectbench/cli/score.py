@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from affectbench.cli._progress import outputs_progress
+from affectbench.cli._progress import shown_progress
 
 
 @click.command()
@@ -42,7 +42,7 @@ def command(
 
     scored_labels = [label.strip() for label in labels.split(",") if label.strip()] if labels else SIX_EMOTIONS
     options = Options(classifier, scale, _pairs(columns), _pairs(renames), preset)
-    with outputs_progress() as progress:
+    with shown_progress() as progress:
         scored = score_outputs(paths, scored_labels, options=options, progress=progress)
     for warning in scored.summary["warnings"]:
         click.echo(f"Warning: {warning}", err=True)
