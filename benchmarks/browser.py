@@ -84,21 +84,20 @@ def _begin(page: Page, link: str) -> int:
 def _judge(browser: Browser, page: Page, trials: int) -> list[float]:
     """Answer by key at random moments. The first trial only starts things off."""
     pauses, true_ms = random.Random(0), []
-    _choose(page, pauses.uniform(0, 0.2))
-    for _ in range(trials):
+    _choose(page, 1, pauses.uniform(0, 0.2))
+    for number in range(2, trials + 2):
         browser.start_tracing(page=page, screenshots=True, categories=[SCREENSHOTS])
         page.keyboard.press("Enter")
-        pressed = _choose(page, pauses.uniform(0, 0.2))
+        pressed = _choose(page, number, pauses.uniform(0, 0.2))
         true_ms.append((pressed - _first_white_frame(browser.stop_tracing())) * 1000)
     page.keyboard.press("Enter")
     page.locator("#done").wait_for()
     return true_ms
 
 
-def _choose(page: Page, pause: float) -> float:
+def _choose(page: Page, number: int, pause: float) -> float:
     """Wait for the clip to end, fill in the form, and return when the label's key was pressed."""
-    page.locator("#trial[data-phase=playing]").wait_for()
-    page.locator("#trial[data-phase=ended]").wait_for()
+    page.locator(f'#trial[data-phase=ended][data-number="{number}"]').wait_for()
     time.sleep(pause)
     pressed = time.monotonic()
     for key in "345":

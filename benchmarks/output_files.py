@@ -52,7 +52,7 @@ def pandas_files(folder: Path, *, facereader: bool = False) -> dict[tuple[str, s
             scores = pd.read_csv(path, sep="\t", skiprows=8, na_values="FIND_FAILED")[FACEREADER_EMOTIONS]
         else:
             scores = pd.read_csv(path)[EMOTIONS]
-        scores = np.minimum(scores, CAP)
+        scores = scores.clip(upper=CAP)
         totals = (scores / (1 - scores)).sum()
         classifier = "FaceReader" if facereader else path.parent.name
         answers[classifier, path.stem] = EMOTIONS[totals.argmax()], totals.max() / totals.sum()
@@ -61,7 +61,7 @@ def pandas_files(folder: Path, *, facereader: bool = False) -> dict[tuple[str, s
 
 def pandas_table(path: Path) -> dict[tuple[str, str], tuple[str, float]]:
     frames = pd.read_csv(path)
-    scores = np.minimum(frames[EMOTIONS], CAP)
+    scores = frames[EMOTIONS].clip(upper=CAP)
     totals = (scores / (1 - scores)).groupby(frames["clip"]).sum()
     answers = zip(totals.idxmax(axis=1), totals.max(axis=1) / totals.sum(axis=1), strict=True)
     return {(path.stem, clip): answer for clip, answer in zip(totals.index, answers, strict=True)}
