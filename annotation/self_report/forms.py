@@ -13,7 +13,7 @@ class SelfRoundForm(forms.Form):
     recordings = forms.TypedMultipleChoiceField(
         coerce=int,
         widget=forms.CheckboxSelectMultiple,
-        help_text="Each subject gets one link, which shows every recording that is ticked under their name, with sound.",
+        help_text="Each subject gets one link, which plays the recordings ticked under their name, with sound.",
     )
     interval_s = forms.IntegerField(label="Interval, in seconds", min_value=1, max_value=MAX_INTERVAL_S)
     emotions = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple)

@@ -24,6 +24,8 @@ export class Player {
   constructor(server) {
     this.#server = server;
     server.addEventListener("status", () => (this.#statusAt = Date.now()));
+    server.addEventListener("unknown", () => this.pause());
+    this.#face.addEventListener("playing", () => (byId("stuck").hidden = true));
     setInterval(() => this.#tick(), TICK_MS);
     for (const video of [this.#face, this.#screen]) video.addEventListener("error", () => this.#recover());
     // A button that kept the focus would take the Enter that is meant for the ratings.
@@ -86,9 +88,8 @@ export class Player {
     this.#recovering = true;
     this.pause();
     const [interval, time] = [this.#interval, this.#face.currentTime];
-    const hint = byId("hint");
-    const watching = byId("note").disabled;
-    if (watching && this.#failures) hint.textContent = "The video does not play. Trying again…";
+    const watching = !this.#atEnd;
+    byId("stuck").hidden = !watching || !this.#failures;
     await backOff(this.#failures++);
     await this.#server.sync();
     this.#loaded = {};
