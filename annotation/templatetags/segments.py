@@ -15,7 +15,7 @@ def layers_of(recording: Recording) -> dict[str, Any]:
 
 
 @register.filter
-def clock(time_s: float) -> str:
+def timecode(time_s: float) -> str:
     """`01:02.500`, or `1:01:02.500`."""
     minutes, milliseconds = divmod(round(time_s * 1000), 60_000)
     hours = f"{minutes // 60}:" if minutes >= 60 else ""
