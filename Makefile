@@ -1,13 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test test-postgresql lint bench
 
 run: .venv/installed
 	$(BIN)/affectbench serve --demo $(ARGS)
 
 test: .venv/installed-test
 	$(BIN)/pytest -n auto $(ARGS)
+
+test-postgresql: .venv/installed-test
+	$(BIN)/python -m tests.on_postgresql -n auto $(ARGS)
+
+bench: .venv/installed-test
+	for name in coding browser bootstrap coverage scale outputs cutting; do echo "== $$name"; $(BIN)/python -m benchmarks $$name $(ARGS) || exit; done
 
 lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check

@@ -26,6 +26,15 @@ running.HEARTBEAT_SECONDS = 600
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
+        if item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames):
+            item.add_marker("database")
+
+
 def unavailable(reason):
     """Skip on a contributor's machine; in CI everything must run."""
     if os.environ.get("CI"):
