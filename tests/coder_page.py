@@ -37,7 +37,7 @@ def start(page):
 
 def await_form(page):
     """Wait until the trial takes answers, and return its number, or a name such as `practice:1`."""
-    expect(page.locator("[name=label]").first).to_be_enabled(timeout=PATIENCE_MS)
+    expect(page.locator("#trial[data-number] [name=label]").first).to_be_enabled(timeout=PATIENCE_MS)
     number = page.locator("#trial").get_attribute("data-number")
     return int(number) if number.isdigit() else number
 
