@@ -6,11 +6,11 @@ from evaluation.vendors.base import Frames
 from evaluation.vendors.exports import Export, clock_seconds, table_format
 
 EMOTIONS = ("Neutral", "Happy", "Sad", "Angry", "Surprised", "Scared", "Disgusted", "Contempt")
-NO_FACE = ("FIND_FAILED", "FIT_FAILED")
+NO_FACE = ("FIND_FAILED", "FIT_FAILED", "MISSING")
 
 
 def fits(export: Export) -> bool:
-    return export.has("scared") and (export.has("videotime") or bool(export.above("Face Model")))
+    return export.has("scared", "videotime") or bool(export.above("Face Model") and export.column(*EMOTIONS))
 
 
 def read(export: Export) -> Iterator[Frames]:

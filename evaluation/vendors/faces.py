@@ -10,6 +10,8 @@ from evaluation.vendors.repeats import group_codes
 from evaluation.vendors.scales import to_probabilities
 from foundation.tables import Problems, Text
 
+NO_SIZES = "Of several faces without sizes the first was used. Keep the faces' boxes to use the largest."
+
 
 def face_frames(
     *,
@@ -45,6 +47,8 @@ def face_frames(
         problems.raise_any()
     probabilities = to_probabilities(scores, scale or "probability", rows, columns, file, fixed=True)
     keep, several = largest_faces(clips, frame, face, size)
+    if several.any() and (size is None or np.isnan(size[several & face]).any()):
+        warnings = [*warnings, NO_SIZES]
     return Frames(
         classifier=classifier,
         file=file,

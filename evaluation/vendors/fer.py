@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count, takewhile
 
 import numpy as np
 
 from evaluation.vendors.base import Frames
 from evaluation.vendors.exports import Export, table_format
+from evaluation.vendors.faces import NO_SIZES
 from evaluation.vendors.scales import to_probabilities
 
 EMOTIONS = ("angry", "disgust", "fear", "happy", "sad", "surprise", "neutral")
@@ -33,7 +35,9 @@ def read(export: Export) -> Iterator[Frames]:
     clips, crowded = export.clips(), present.sum(axis=0) > 1
     for columns, own in zip(faces, scores, strict=True):  # each face is checked, so that a fault names its column
         to_probabilities(own, "probability", export.cells.rows, list(columns.values()), export.table.file, fixed=True)
-    yield from export.frames("fer", "probability", faces[0], chosen, clips, crowded=crowded)
+    unsized = (present & crowded & (sizes == 0)).any()
+    for frames in export.frames("fer", "probability", faces[0], chosen, clips, crowded=crowded):
+        yield replace(frames, warnings=[NO_SIZES]) if unsized else frames
 
 
 def _area(box: str) -> float:

@@ -69,6 +69,22 @@ def test_empty_cells_filled_with_zeros_are_no_face(text):
     assert score({"a.csv": text})[0].loc["a", ["frames", "frames_with_face"]].tolist() == [3, 2]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "angry0,happy0,angry1,happy1\n1,0,0,1\n",
+        "Id,Frame,Joy,Surprise (negative),Surprise (positive)\na,0,1,0,0\nb,0,0,1,0\n",
+    ],
+)
+def test_several_faces_without_boxes_are_named(text):
+    assert "the first was used" in score({"a.csv": text})[1]
+
+
+def test_facereader_with_only_some_expressions():
+    text = "Face Model\tGeneral\nFilename\ts1.mp4\nVideo Time\tHappy\tSad\n00:00.0\t0.6\t0.1\n"
+    assert score({"a.txt": text})[0].loc["s1", "label"] == "happiness"
+
+
 def test_imotions_spaces_and_thousands_points():
     rows = [("my film", 967, "967"), ("my\xa0film", 1000, "1.000"), ("my film", 1033, "1.033"), ("other", 1100, "0")]
     text = IMOTIONS + "".join(f"s\tP1\t{name}\tFACET\t{stamp}\t{time}\t1\t2\n" for name, stamp, time in rows)
