@@ -1,6 +1,7 @@
 """What the web app and `affectbench cut` share: which segments can be cut, and what their clips remember. No Django."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +22,14 @@ def check_frames(spans: Sequence[Span], times_s: NDArray[np.float64], *, file: s
     ]
     if problems:
         raise InputError.of(problems)
+
+
+def clip_name(recording: str, span: Span, is_taken: Callable[[str], bool]) -> str:
+    """With its times in milliseconds, so that names sort in time order whichever cut they come from."""
+    stem = recording.replace("/", "_").replace("\\", "_")  # in a clip's name, these would mean folders
+    wanted = f"{stem}_{round(span.begin_s * 1000):08d}-{round(span.end_s * 1000):08d}"
+    names = (wanted if number == 1 else f"{wanted}_{number}" for number in count(1))
+    return next(name for name in names if not is_taken(name))
 
 
 def span_columns(span: Span, recording: str) -> dict[str, str]:

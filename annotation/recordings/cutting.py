@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from itertools import count, pairwise
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -14,8 +14,8 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from numpy.typing import NDArray
 
-from annotation.cuts import check_frames, kept_s, span_columns
-from annotation.models import Clip, Layer, Recording, Study
+from annotation.cuts import check_frames, clip_name, kept_s, span_columns
+from annotation.models import Clip, Layer, Recording
 from annotation.names import clip_key
 from annotation.segments.services import spans_of
 from annotation.services.studies import study_touch
@@ -125,7 +125,9 @@ def clip_split(clip: Clip, times_s: Sequence[float], *, name: str = "") -> Job:
     first_s = float(clips.times_s[clips.frames(clip.begin_s, clip.end_s).start])
     for time_s in times_s:
         if not 0 < time_s < clip.end_s - first_s:
-            raise InputError(f"{seconds(time_s)} is not inside the clip, which ends at {seconds(clip.end_s - first_s)}.")
+            raise InputError(
+                f"{seconds(time_s)} is not inside the clip, which ends at {seconds(clip.end_s - first_s)}."
+            )
     edges = [clip.begin_s, *(first_s + time_s for time_s in sorted(set(times_s))), clip.end_s]
     label = clip.columns.get("segment_label", "")
     spans = [Span(*times, label, origin=f"Part {number}") for number, times in enumerate(pairwise(edges), 1)]
@@ -200,7 +202,7 @@ def _clip_add(recording: Recording, order: Order, cut_name: str, video_fields: d
         "parent": parent.name if parent else "",
     }
     study.clips.create(
-        name=_free_name(study, recording.name, span),
+        name=clip_name(recording.name, span, lambda name: study.clips.filter(key=clip_key(name)).exists()),
         emotion=order["emotion"] if order["emotion"] in study.all_labels else "",
         condition=parent.condition if parent else "",
         subject=(parent and parent.subject) or recording.subject,
@@ -211,11 +213,3 @@ def _clip_add(recording: Recording, order: Order, cut_name: str, video_fields: d
         parent=parent,
         **video_fields,
     )
-
-
-def _free_name(study: Study, recording_name: str, span: Span) -> str:
-    """With its times in milliseconds, so that names sort in time order whichever cut they come from."""
-    stem = recording_name.replace("/", "_").replace("\\", "_")  # in a clip's name, these would mean folders
-    wanted = f"{stem}_{round(span.begin_s * 1000):08d}-{round(span.end_s * 1000):08d}"
-    names = (wanted if number == 1 else f"{wanted}_{number}" for number in count(1))
-    return next(name for name in names if not study.clips.filter(key=clip_key(name)).exists())

@@ -48,7 +48,13 @@ def _transcode(source: Path, found: Probe, target: Path, progress: Callable[[flo
 
     # The first frame goes to zero, so that a player's clock is the one that segments are given in.
     origin_s = first_frame(source).start_s
-    picture = ["-map", "0:V:0", "-vf", f"setpts=PTS-round({origin_s:.9f}/TB),{picture_filter(found)}", *encoding.PICTURE]
+    picture = [
+        "-map",
+        "0:V:0",
+        "-vf",
+        f"setpts=PTS-round({origin_s:.9f}/TB),{picture_filter(found)}",
+        *encoding.PICTURE,
+    ]
     sound = ["-map", "0:a:0", "-af", sound_filter(found, origin_s), *encoding.SOUND] if found.sound else []
     watched = ["-progress", "pipe:1", "-max_error_rate", "0.1"]
     ffmpeg.run(

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from annotation.video import encoding, ffmpeg
-from annotation.video.timeline import read_timeline
+from annotation.video.probe import probe
 
 HEIGHT, MAX_WIDTH = 72, 288
 COLUMNS = ROWS = 10
@@ -20,13 +20,12 @@ def thumbnails(path: Path, folder: Path) -> dict[str, Any]:
     Returns `sheets` (their paths), `every_s`, one thumbnail's `width` and `height`, and a sheet's `columns` and `rows`.
     Thumbnail n, counted along the rows, shows the video at n * every_s: in a long one, at the last keyframe by then.
     """
-    timeline = read_timeline(path, name=path.name)
-    picture = timeline.found.picture
+    picture = probe(path).picture
     assert picture
-    every_s = math.ceil(timeline.duration_s / MAX_THUMBNAILS)
-    count = math.ceil(timeline.duration_s / every_s)
+    every_s = math.ceil(picture.end_s / MAX_THUMBNAILS)
+    count = math.ceil(picture.end_s / every_s)
     width = min(MAX_WIDTH, 2 * max(1, round(HEIGHT * picture.width / picture.height / 2)))
-    keyframes_suffice = np.diff(timeline.keyframes_s, append=timeline.duration_s).max() <= every_s
+    keyframes_suffice = int(np.diff(picture.keyframes, append=picture.end).max()) * picture.tick_s <= every_s
     filters = (
         f"fps=1/{every_s}:start_time=0:round=up,scale={width}:{HEIGHT}:{encoding.JPEG_COLOURS},setsar=1,"
         f"tpad=stop=-1:stop_mode=clone,trim=end_frame={count},tile={COLUMNS}x{ROWS}"
@@ -36,7 +35,7 @@ def thumbnails(path: Path, folder: Path) -> dict[str, Any]:
     source = [*(["-skip_frame", "nokey"] if keyframes_suffice else []), *ffmpeg.reading(path)]
     ffmpeg.run(
         [*source, "-map", "0:v", "-vf", filters, *encoding.OWN_TIMES, *encoding.JPEG, "-start_number", "0", pattern],
-        time_limit_s=encoding.time_limit_s(timeline.duration_s),
+        time_limit_s=encoding.time_limit_s(picture.end_s),
     )
     sheets = [folder / f"sheet{number}.jpg" for number in range(math.ceil(count / (COLUMNS * ROWS)))]
     return {"sheets": sheets, "every_s": every_s, "width": width, "height": HEIGHT, "columns": COLUMNS, "rows": ROWS}

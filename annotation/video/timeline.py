@@ -67,22 +67,28 @@ def read_timeline(source: Path, *, name: str, progress: Callable[[float], None] 
     """Refuses what `convert` refuses. `progress` gets the share done, where the video has to be decoded."""
     with checks.refusing(name):
         found = checks.usable(source, name)
-        assert found.picture
-        clock = OWN_CLOCK
-        packets = _picture(source, clock, ["-c", "copy"])
-        if found.container in checks.OPEN_ENDED and abs(packets.span_s - found.picture.span_s) > 1:
-            clock, packets = [], found.picture  # joined recordings, whose clock ffmpeg mends as it reads from the start
+        packets = found.picture
+        assert packets
+        clock = [] if _clock_jumps(source, found) else OWN_CLOCK
+        first, probed_first = first_frame(source, clock).starts[0], first_frame(source).starts[0]
         if found.container in TIMED_CONTAINERS or re.match(NEVER_REORDERED, found.picture_format):
-            frames, first = packets, first_frame(source, clock).starts[0]
+            frames, shift = packets, first - probed_first
         else:
             total = packets.packets
-            frames = _picture(source, clock, DECODED, progress and (lambda count: progress(min(count / total, 1))))
-            first = frames.starts[0]
-    starts = np.unique(frames.starts)
+            report = progress and (lambda count: progress(min(count / total, 1)))
+            frames, shift = _picture(source, clock, DECODED, report), 0
+    starts = np.unique(frames.starts) + shift
     starts = starts[starts >= first]  # a file may open with packets that cannot be shown
-    end = max(frames.end, starts[-1] + 1)
-    keyframes_s = np.unique(packets.keyframes) * float(packets.tick_s) - float(int(starts[0]) * frames.tick_s)
-    return Timeline(source, name, found, frames.tick_s, np.append(starts, end), keyframes_s, clock)
+    ticks = np.append(starts, max(frames.end + shift, starts[-1] + 1))
+    keyframes_s = (np.unique(packets.keyframes) - probed_first) * float(packets.tick_s)
+    return Timeline(source, name, found, frames.tick_s, ticks, keyframes_s, clock)
+
+
+def _clock_jumps(source: Path, found: Probe) -> bool:
+    """As in camcorder files that were joined. ffmpeg mends such a clock, but only as it reads from the start."""
+    if found.container not in checks.OPEN_ENDED or not found.picture:
+        return False
+    return abs(_picture(source, OWN_CLOCK, ["-c", "copy"]).span_s - found.picture.span_s) > 1
 
 
 def first_frame(source: Path, clock: Sequence[str] = ()) -> Track:
@@ -92,7 +98,7 @@ def first_frame(source: Path, clock: Sequence[str] = ()) -> Track:
 def _picture(
     source: Path, clock: Sequence[str], coding: Sequence[str], on_packet: Callable[[int], None] | None = None
 ) -> Track:
-    hasty = ["-skip_loop_filter", "all", "-noautorotate"]  # only the times are wanted
+    hasty = ["-skip_loop_filter", "all", "-skip_idct", "all", "-noautorotate"]  # only the times are wanted
     tracks, log = list_packets(
         [*clock, *hasty, *ffmpeg.reading(source), "-map", "0:V:0", *coding],
         time_limit_s=encoding.time_limit_s(source.stat().st_size / LEAST_BYTES_PER_S),

@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from annotation.video import convert, cut, frames_in, read_timeline, thumbnails
-from annotation.video.cutting import _seek
+from annotation.video import convert, cut, cutting, frames_in, read_timeline, thumbnails
 from annotation.video.probe import probe
 from foundation.errors import InputError
 from tests.numbered_video import RATES, beep_start_s, ffmpeg, frame_numbers, numbered_video, numbers_in
@@ -30,13 +29,14 @@ def both_routes(source, folder):
 @pytest.mark.parametrize(
     ("name", "rate"), [*((name, rate) for name in FORMATS for rate in RATES), *((name, "25") for name in OTHERS)]
 )
-def test_a_clip_holds_exactly_its_frames_with_the_sound_in_step(tmp_path, name, rate):
+def test_a_clip_holds_exactly_its_frames_with_the_sound_in_step(tmp_path, monkeypatch, name, rate):
+    commands, run = [], cutting.ffmpeg.run
+    monkeypatch.setattr(cutting.ffmpeg, "run", lambda words, **more: commands.append(words) or run(words, **more))
     source, clip = tmp_path / name, tmp_path / "clip.mp4"
     flash = 201
     times = numbered_video(source, (FORMATS | OTHERS)[name], rate=rate, frames=240, beep_at_s=RATES[rate][2](flash))
     for timeline in both_routes(source, tmp_path):
         assert timeline.times_s == pytest.approx(times, abs=0.00051)  # WMV keeps milliseconds
-        assert _seek(timeline, range(190, 191))
         on = timeline.times_s
         for begin_s, end_s, expected in [
             (0, times[1] + 0.002, range(2)),
@@ -49,6 +49,7 @@ def test_a_clip_holds_exactly_its_frames_with_the_sound_in_step(tmp_path, name, 
         assert picture.start_s == 0
         assert picture.end_s == pytest.approx(times[215] - times[191], abs=0.002)
         assert beep_start_s(clip) == pytest.approx(times[flash] - times[191], abs=0.005)
+    assert ["-ss" in words for words in commands if "-bsf:v" in words] == [False, True, True] * 2  # none read twice
 
 
 def test_a_time_that_is_a_frames_start_but_for_float_noise_means_that_frame():
@@ -61,6 +62,15 @@ def test_a_segment_between_two_frames_is_refused(make, tmp_path):
     with pytest.raises(InputError, match="holds no frame"):
         cut(read_timeline(make("a.mp4"), name="a.mp4"), 0.01, 0.03, tmp_path / "clip.mp4")
     assert not (tmp_path / "clip.mp4").exists()
+
+
+def test_frames_that_an_edit_list_hides_do_not_count(tmp_path):
+    numbered_video(tmp_path / "whole.mp4", "-c:v libx264")
+    ffmpeg("-ss", 0.2, "-i", tmp_path / "whole.mp4", "-c", "copy", tmp_path / "trimmed.mp4")
+    for timeline in both_routes(tmp_path / "trimmed.mp4", tmp_path):
+        for begin_s in (0, 4):
+            cut(timeline, begin_s, begin_s + 0.12, tmp_path / "clip.mp4")
+            assert frame_numbers(tmp_path / "clip.mp4") == [25 * begin_s + number for number in (5, 6, 7)]
 
 
 def test_joined_camcorder_files_are_cut_across_the_jump_in_their_clock(tmp_path):
