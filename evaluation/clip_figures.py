@@ -1,6 +1,7 @@
 """What the coders and the classifiers made of one clip. It is read live, and counts as the default report does."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -19,6 +20,8 @@ from evaluation.stats.other_answers import map_answers
 from evaluation.stats.pooling import POOLINGS
 from foundation.words import counted
 
+VOTE_FIELDS = ("clip", "coder", "round__name", "label", "other_text")
+
 
 def clip_figures(study: Study, clip: Clip, *, in_full: str = "") -> tuple[list[Figure], list[Figure]]:
     """The votes and answers, and the timelines. The timeline whose slug is `in_full` has every frame in its table."""
@@ -32,15 +35,20 @@ def clip_figures(study: Study, clip: Clip, *, in_full: str = "") -> tuple[list[F
     return list(filter(None, summaries)), list(filter(None, timelines))
 
 
-def _votes(study: Study, clip: Clip) -> Figure | None:
-    rows = clip.judgements.usable().values_list("clip", "coder", "round__name", "label", "other_text")
+def counted_votes(study: Study, rows: Sequence[tuple[Any, ...]]) -> tuple[pd.DataFrame, pd.DataFrame | None]:
+    """Of judgements' `VOTE_FIELDS`, those that the default report counts, and those that free text relabelled."""
     table = pd.DataFrame(list(rows), columns=["clip", "coder", "round", "label", "other_text"], dtype="str")
-    if table.empty:
-        return None
     settings, findings = Settings(tuple(study.labels), study.escape or None), Findings()
     inputs = narrow(Inputs(judgements=table.replace("", None), words=own_word_table(study)), settings, findings)
     inputs, mapped = map_answers(inputs, settings, findings)
-    votes = (table if inputs.judgements is None else inputs.judgements)["label"].value_counts()
+    return table if inputs.judgements is None else inputs.judgements, mapped
+
+
+def _votes(study: Study, clip: Clip) -> Figure | None:
+    if not (rows := list(clip.judgements.usable().values_list(*VOTE_FIELDS))):
+        return None
+    table, mapped = counted_votes(study, rows)
+    votes = table["label"].value_counts()
     total = int(votes.sum())
     rows_shown = [
         [_label(str(label), clip), count(number_of), number(number_of / total, percent)]

@@ -28,11 +28,11 @@ class SpanFile:
 
 
 class ChoiceNeededError(InputError):
-    """Answer by setting `choice` in `Choices` to one of `options`, which are {value: description}."""
+    """Answer by setting `choice` in `Choices` to one of `options`: pairs of value and description."""
 
     def __init__(self, message: str, *, file: str, choice: str, options: Mapping[str, str]) -> None:
         super().__init__(message, file=file)
-        self.choice, self.options = choice, dict(options)
+        self.choice, self.options = choice, list(options.items())
 
 
 def choose_tier(sizes: Mapping[str, int], wanted: str | None, file: str) -> str:

@@ -11,6 +11,7 @@ from foundation.files import Source
 from foundation.tables import listed
 
 MAX_MEGABYTES = 20
+MAX_BYTES = MAX_MEGABYTES * 2**20
 _BEFORE_XML = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"  # byte-order marks and white space
 
 
@@ -23,8 +24,8 @@ def read_spans(source: Source, duration_s: float | None = None, choices: Choices
     if choices.unit and choices.unit not in PER_SECOND:
         raise InputError(f"The unit must be one of {listed(list(PER_SECOND))}.")
     with source.open() as stream:
-        data = stream.read(MAX_MEGABYTES * 2**20 + 1)
-    if len(data) > MAX_MEGABYTES * 2**20:
+        data = stream.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
         raise InputError(f"This is larger than {MAX_MEGABYTES} MB. Keep only the tier you need.", file=source.name)
     if source.name.lower().endswith(".eaf") or data.lstrip(_BEFORE_XML).startswith(b"<"):
         found = Document(data, source.name).spans(choices)

@@ -15,8 +15,10 @@ from django.db import transaction
 from annotation.models import Study
 from evaluation.frames import FramePacker
 from evaluation.models import OutputUpload, Run, Score
+from evaluation.recordings.cuts import recordings_of
 from evaluation.stats import Settings
 from evaluation.vendors import Options, Scored, score_outputs
+from evaluation.vendors.recordings import Whole
 from foundation.bulk import insert_frame
 from foundation.files import Source
 from foundation.jobs import Progress
@@ -34,15 +36,18 @@ class Basis:
     labels: list[str]
     escape: str
     clips: dict[str, int]
+    recordings: dict[int, Whole]
 
     @classmethod
     def of(cls, study: Study) -> Self:
         revision, labels, escape = Study.objects.values_list("revision", "labels", "escape").get(pk=study.pk)
-        return cls(revision, labels, escape, dict(study.clips.order_by("name").values_list("name", "id")))
+        clips = dict(study.clips.order_by("name").values_list("name", "id"))
+        return cls(revision, labels, escape, clips, recordings_of(study))
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(json.dumps([self.labels, self.escape, self.clips]).encode()).hexdigest()
+        cuts = [(pk, whole.name, whole.cuts) for pk, whole in self.recordings.items()]
+        return hashlib.sha256(json.dumps([self.labels, self.escape, self.clips, cuts]).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -72,7 +77,7 @@ def options_of(upload: OutputUpload) -> Options:
 def reading_of(upload: OutputUpload, basis: Basis, progress: Progress) -> Iterator[Reading]:
     """Its frames file is dropped again, unless the upload has taken it by the end."""
     with tempfile.TemporaryFile() as file:
-        packer = FramePacker(file)
+        packer, wholes = FramePacker(file), FramePacker(file)
         scored = score_outputs(
             sources_of(upload),
             basis.labels,
@@ -81,11 +86,13 @@ def reading_of(upload: OutputUpload, basis: Basis, progress: Progress) -> Iterat
             escape=basis.escape or None,
             progress=lambda done, total: progress(0.9 * done / total),
             sink=packer.add,
+            recordings=list(basis.recordings.values()),
+            recording_sink=wholes.add,
         )
         scores = _score_rows(scored.outputs, basis, packer.offsets)
-        frames_file = store(f"{upload.study.scope}/frames", file) if packer.offsets else ""
+        frames_file = store(f"{upload.study.scope}/frames", file) if packer.offsets or wholes.offsets else ""
     try:
-        yield Reading(_summaries(scored), scores, frames_file)
+        yield Reading(_summaries(scored, basis, wholes.offsets), scores, frames_file)
     finally:
         if not OutputUpload.objects.filter(pk=upload.pk, frames_file=frames_file).exists():
             discard(frames_file)
@@ -105,15 +112,19 @@ def reading_save(upload: OutputUpload, reading: Reading, basis: Basis, runs: Map
     upload.save()
 
 
-def _summaries(scored: Scored) -> dict[str, dict[str, Any]]:
-    """Each with its `first_answers`, under the default pooling."""
+def _summaries(scored: Scored, basis: Basis, offsets: Mapping[tuple[str, str], int]) -> dict[str, dict[str, Any]]:
+    """Each with its `first_answers`, under the default pooling, and where its `recording_frames` lie, by id."""
     outputs = scored.outputs[scored.outputs["pooling"].fillna(Settings.pooling) == Settings.pooling]
     shown = outputs.groupby("classifier").head(ANSWERS_SHOWN).set_index("classifier")[["clip", "label", "confidence"]]
     shown = shown.astype(object).where(shown.notna(), None)
-    return {
+    summaries = {
         summary["name"]: summary | {"first_answers": shown[shown.index == summary["name"]].to_dict("records")}
         for summary in scored.summary["classifiers"]
     }
+    ids = {whole.name: str(pk) for pk, whole in basis.recordings.items()}
+    for (name, recording), offset in offsets.items():
+        summaries[name].setdefault("recording_frames", {})[ids[recording]] = offset
+    return summaries
 
 
 def _score_rows(outputs: pd.DataFrame, basis: Basis, offsets: Mapping[tuple[str, str], int]) -> pd.DataFrame:

@@ -54,10 +54,12 @@ class Frames(Reading):
     time: np.ndarray | None  # seconds
     labels_only: bool = False  # each frame names a label, held as probability 1
     moments: Text | np.ndarray | None = None  # what tells a clip's frames apart, where that is not `time`
+    numbers: np.ndarray | None = None  # the file's frame numbers
+    counts_from: int | None = None  # where `numbers` are known to count the video's frames, and beat `time`
     continued: bool = False  # one of several parts of a long table, so its clips may have begun in an earlier part
 
     def take(self, keep: np.ndarray) -> "Frames":
-        """The frames where the mask `keep` holds."""
+        """The frames where the mask `keep` holds, or at these positions."""
         columns = {name: own[keep] for name, own in vars(self).items() if isinstance(own, np.ndarray)}
         texts = {name: own.take(keep) for name, own in vars(self).items() if isinstance(own, Text)}
         return replace(self, **columns, **texts)  # type: ignore[arg-type]

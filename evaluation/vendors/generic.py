@@ -180,6 +180,7 @@ class _Rows:
             several_faces=several[keep],
             time=None if time is None else time[keep],
             labels_only=labels_only,
+            numbers=self.values["frame"][keep] if "frame" in self.found else None,
             moments=moments.take(keep) if isinstance(moments, Text) else moments[keep],
         )
 

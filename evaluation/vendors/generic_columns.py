@@ -15,7 +15,7 @@ COUNTS = ("frames", "frames_with_face", "several_faces")
 PREDICTION = "prediction pred predicted predicted_label predicted_emotion dominant_emotion"
 ROLES = {
     "classifier": ("model system vendor engine algorithm",),
-    "clip": (*CLIP, "input"),
+    "clip": (*CLIP, "input", "recording recording_name"),
     "clip_suffix": (),  # completes the clip's name: s01 and b make s01_b
     "frame": ("frame_number frame_no frame_index frame_idx frame_id",),
     "time_s": ("seconds time_sec time_seconds timestamp_s",),

@@ -1,6 +1,7 @@
 """Py-Feat's detections, with the classic or the newest names for emotions."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -26,7 +27,7 @@ def read(export: Export) -> Iterator[Frames]:
     left, top, width, height = map(export.numbers, box)
     scores = export.scores(columns)
     scores[export.numbers(detection) == 0] = np.nan
-    yield from export.frames(
+    found = export.frames(
         "Py-Feat",
         "probability",
         columns,
@@ -37,6 +38,8 @@ def read(export: Export) -> Iterator[Frames]:
         size=width * height,
         time=export.text(time).each(clock_seconds, float),
     )
+    for frames in found:  # its times are whole seconds, too coarse to cut a recording by
+        yield replace(frames, numbers=np.asarray(frames.moments, float), counts_from=0)
 
 
 FORMAT = table_format("Py-Feat", "facerectx facescore", fits, read, reads_parts=True)

@@ -14,6 +14,7 @@ from evaluation.vendors.base import Answers, Format, Frames, Options, Upload, co
 from evaluation.vendors.labels import SIX_EMOTIONS, LabelMap
 from evaluation.vendors.outputs import Outputs
 from evaluation.vendors.parts import read_in_parts
+from evaluation.vendors.recordings import ByTime, Whole
 from evaluation.vendors.registry import HEADER_NAMES, recognise
 from evaluation.vendors.scales import SCALES
 from evaluation.vendors.summary import Understanding
@@ -48,13 +49,15 @@ def score_outputs(
     escape: str | None = None,
     progress: Callable[[float, int], None] | None = None,
     sink: Callable[[Frames], None] | None = None,
+    recordings: Sequence[Whole] = (),
+    recording_sink: Callable[[Frames], None] | None = None,
 ) -> Scored:
     """Score files, folders, zips or DataFrames against the scored `labels`.
 
     Names are matched to `clips`; those that match none are left out and listed. With None, every clip is taken.
     `progress(done, total)` counts files, and parts of a long one. `sink(frames)` gets each file's or part's frames for
     one classifier: matched clips only, in their known spelling. A later file may be refused, so keep them only on
-    success.
+    success. A name among `recordings` stands for the clips cut from it, and `recording_sink` gets all its frames.
     Raises InputError: `UnclearScaleError` asks for `options.scale`, `UnclearColumnsError` for `options.mapping`.
     """
     given = list(sources)
@@ -63,7 +66,7 @@ def score_outputs(
     if not files:
         raise InputError("There are no files to read. Check that the folder or zip is not empty.")
     shared_folders = count_shared_folders(file for file in files if isinstance(file, Source))
-    run = _Run(labels, escape, clips, options or Options(), sink, shared_folders)
+    run = _Run(labels, escape, clips, options or Options(), sink, shared_folders, ByTime(recordings, recording_sink))
     errors: list[InputError] = []
 
     def report(done: int, share: float) -> None:
@@ -94,6 +97,7 @@ class _Run:
         options: Options,
         sink: Callable[[Frames], None] | None,
         shared_folders: dict[str, int],
+        by_time: ByTime,
     ) -> None:
         if options.scale not in (None, *SCALES):
             raise InputError(f"The scale must be one of {listed(list(SCALES))}.")
@@ -102,6 +106,8 @@ class _Run:
         self.header_names = HEADER_NAMES | self.label_map.keys | column_names({}, options.mapping)
         self.known = None if clips is None else list(clips)
         self.index = ClipIndex(self.known or ())
+        self.by_time = by_time
+        self.named = ClipIndex([*(self.known or ()), *by_time.recordings]) if by_time.recordings else self.index
         self.spellings: dict[str, str] = {}
         self.named_after_file: dict[str, str] = {}  # classifier: its first file whose name is no known clip
         self.shared_folders = shared_folders
@@ -115,7 +121,7 @@ class _Run:
             self.options,
             self.label_map,
             self.header_names,
-            self.index,
+            self.named,
             self.shared_folders,
         )
         if (form := recognise(upload)) is json_empty.FORMAT:
@@ -125,21 +131,31 @@ class _Run:
 
     def _add(self, form: Format, upload: Upload, progress: Callable[[float], None]) -> None:
         begun: dict[tuple[str, str], str | None] = {}  # the clips of a long table's earlier parts
+        self.by_time.parts.clear()  # of a file that was refused
         for found in read_in_parts(form, upload, progress):
             understood = self._classifier(found)
             reading = found if found.classifier == understood.name else replace(found, classifier=understood.name)
-            clips = self._match(reading, understood, begun if isinstance(reading, Frames) and reading.continued else {})
             understood.note(reading, form.name)
             if reading.scale and self.options.scale not in (None, reading.scale):
                 understood.warnings[f"The format fixes the scale as {reading.scale}, so yours was not used."] = None
-            if clips == [None] and reading.clips.values[0] == upload.clip_name:
-                self.named_after_file.setdefault(understood.name, reading.file)
-            if isinstance(reading, Answers):
-                self.outputs.add_answers(reading, clips)
-                continue
+            if rest := self.by_time.set_aside(reading, self.index, understood):
+                clips = self._score(rest, understood, begun if isinstance(rest, Frames) and rest.continued else {})
+                if clips == [None] and rest.clips.values[0] == upload.clip_name:
+                    self.named_after_file.setdefault(understood.name, rest.file)
+        for frames, understood in self.by_time.cut():
+            self._score(frames, understood, {})
+
+    def _score(
+        self, reading: Frames | Answers, understood: Understanding, begun: dict[tuple[str, str], str | None]
+    ) -> list[str | None]:
+        clips = self._match(reading, understood, begun)
+        if isinstance(reading, Answers):
+            self.outputs.add_answers(reading, clips)
+        else:
             self.outputs.add_frames(reading, clips)
             if self.sink and any(clips):
                 self.sink(_matched_frames(reading, clips))
+        return clips
 
     def finish(self, files: int) -> Scored:
         if self.empty_replies:
@@ -147,8 +163,10 @@ class _Run:
             for upload in self.empty_replies:
                 self._add(json_empty.FORMAT, owners.assigned(upload), lambda share: None)
         for understood in self.classifiers.values():
-            if not understood.matched:
+            if not (understood.matched or understood.recordings):
                 given, known = listed(list(understood.unmatched), 3), listed(self.known or [], 3) or "not yet added"
+                if self.by_time.recordings:
+                    known += f", and the recordings are {listed(list(self.by_time.recordings), 3)}"
                 if file := self.named_after_file.get(understood.name):
                     raise InputError(
                         "No column was recognised as naming the clips, and the file's name is no known clip; the "

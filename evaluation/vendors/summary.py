@@ -25,6 +25,7 @@ class Understanding:
     answer_names: dict[str, None] = field(default_factory=dict)
     matched: dict[str, str] = field(default_factory=dict)  # clip: where it was given
     unmatched: dict[str, None] = field(default_factory=dict)
+    recordings: dict[str, None] = field(default_factory=dict)  # those that it ran over whole
     warnings: dict[str, None] = field(default_factory=dict)
     frames: int = 0
     frames_with_face: int = 0
@@ -70,6 +71,8 @@ class Understanding:
             "clips_matched": len(self.matched),
             "clips_unmatched": len(unmatched),
             "clips_missing": len(missing),
+            "recordings_matched": len(self.recordings),
+            "recordings": list(self.recordings)[:NAMES_KEPT],
             "unmatched": unmatched[:NAMES_KEPT],
             "missing": missing[:NAMES_KEPT],
             "frames": self.frames,

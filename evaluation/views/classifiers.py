@@ -36,7 +36,7 @@ def classifier_list(request: HttpRequest, study: Study) -> HttpResponse:
         "runs": [(run, classifier_colour(run.classifier.colour_slot)) for run in runs],
         "waiting": uploads.filter(state__in=OutputUpload.WAITING).exclude(state=OutputUpload.State.UNCHANGED),
         "outcome": just_read.values_list("job__outcome", flat=True).first(),
-        "has_clips": study.clips.exists(),
+        "has_clips": study.clips.exists() or study.recordings.exists(),
     }
     return render(request, "classifiers/list.html", context)
 
