@@ -40,7 +40,8 @@ class SubjectProgress:
     def state(self) -> str:
         if not self.subject.consented_at:
             return "erased" if self.subject.erased else "not started"
-        return "finished" if all(one.rated >= one.intervals for one in self.recordings) else "started"
+        complete = self.recordings and all(one.rated >= one.intervals for one in self.recordings)
+        return "finished" if complete else "started"
 
 
 def subjects_progress(round_: Round) -> list[SubjectProgress]:

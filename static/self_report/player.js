@@ -71,6 +71,7 @@ export class Player {
       this.#loaded = { recording, at: this.#statusAt, offset: addresses.screen_offset_s };
       this.#face.src = addresses.video;
       this.#screen.hidden = !addresses.screen;
+      this.#screen.classList.remove("absent");
       if (addresses.screen) this.#screen.src = addresses.screen;
     }
     this.#face.currentTime = from;

@@ -13,7 +13,7 @@ from annotation.self_report.protocol import SelfProtocol
 from annotation.services.clips import clip_delete
 from annotation.services.studies import study_touch
 from evaluation.services.reports import report_state
-from tests.small_study import fill, finished_report
+from tests.small_study import add_clips, add_judgements, finished_report
 
 
 def base(round_):
@@ -23,7 +23,8 @@ def base(round_):
 @pytest.fixture
 def observed(study, self_round):
     """Anger 3 up to 20 s; anger 2 and fear 1 across 40 s; happiness 1 and fear 1 after it."""
-    fill(study)
+    add_clips(study)
+    add_judgements(study)
     recording = study.recordings.get(subject="s1")
     for name, begin_s, end_s in (("a", 5, 20.0000001), ("b", 38, 42), ("c", 40, 45)):
         study.clips.filter(name=name).update(recording=recording, begin_s=begin_s, end_s=end_s)

@@ -3,6 +3,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from annotation.models import SelfReport
+from annotation.self_report import subject_views
 from annotation.self_report.services import self_round_create
 from annotation.services.rounds import round_open
 from tests.coder_page import PATIENCE_MS, await_screen, begin, start
@@ -93,7 +94,8 @@ def test_from_the_preset_to_the_timeline(researcher, new_page, study):
     await_screen(phone, "refused")
 
 
-def test_a_lapsed_address_is_renewed_and_each_recording_plays(new_page, study):
+def test_a_lapsed_address_is_renewed_and_each_recording_plays(new_page, study, monkeypatch):
+    monkeypatch.setattr(subject_views, "VIDEO_PIECE_BYTES", 500)
     for name in ("cards", "maps"):
         small_recording(study, name, seconds=0.6, subject="s1")
     round_ = self_round_create(study, name="Own view", emotions=["fear"], low=0, high=10)
