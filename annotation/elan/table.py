@@ -97,7 +97,7 @@ def _of_recording(cells: pd.DataFrame, found: dict[str, str], video: str | None,
     if keys[keys != ""].nunique() < 2:
         return cells
     if (keys == "").any():
-        row = int((keys == "").idxmax())
+        row = int(cells.index[keys == ""][0])
         raise InputError("The recording is missing. Fill it in.", file=file, row=row, column=found["recording"])
     if not (own := keys == clip_key(video or "")).any():
         message = f"Its rows belong to several recordings, {listed(names.unique().tolist())}. Keep only this one's."

@@ -119,10 +119,12 @@ def _times(frames: Frames, recording: Whole, starts: np.ndarray) -> np.ndarray:
     """Each frame's time in the recording."""
     name, times = quoted(recording.name), frames.time
     if frames.counts_from is not None or times is None or np.isnan(times).all():
-        return starts[_positions(frames, recording, len(starts))]
+        return starts[_positions(frames, recording, len(starts), "has no frame times in a known unit")]
     if (missing := np.isnan(times)).any():
         row = int(frames.rows[missing.argmax()])
         raise InputError(f"This frame of the recording {name} has no time. Fill it in.", file=frames.file, row=row)
+    if 2 * len(np.unique(times)) < len(times):
+        return starts[_positions(frames, recording, len(starts), "its times are too coarse to tell frames apart")]
     if times.max() > recording.duration_s + OVERRUN_S:
         raise InputError(
             f"This frame's time is {seconds(times.max())}, but the recording {name} ends at "
@@ -134,10 +136,9 @@ def _times(frames: Frames, recording: Whole, starts: np.ndarray) -> np.ndarray:
     return np.where(abs(nearest - times) <= ROUNDING_S, nearest, times)
 
 
-def _positions(frames: Frames, recording: Whole, total: int) -> np.ndarray:
+def _positions(frames: Frames, recording: Whole, total: int, cause: str) -> np.ndarray:
     """Which frames the numbers mean. They may count from 0 or 1, or count only the frames that were sampled."""
     numbers, start = frames.numbers, frames.counts_from
-    cause = "has no frame times in a known unit"
     if numbers is not None and (numbers % 1 == 0).all():
         low, high = int(numbers.min()), int(numbers.max())
         step = int(np.diff(np.unique(numbers)).min(initial=max(high - low, 1)))

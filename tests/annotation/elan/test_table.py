@@ -35,7 +35,8 @@ def read(text, **choices):
             {},
         ),
         (
-            "Begin Time - msec\tEnd Time - msec\tface\thand\n1500\t3000\tsmile\t\n5\t9\t\twave\n62250\t64000\tfrown\t\n",
+            "Begin Time - msec\tEnd Time - msec\tface\thand\n"
+            "1500\t3000\tsmile\t\n5\t9\t\twave\n62250\t64000\tfrown\t\n",
             {"tier": "face"},
         ),
     ],

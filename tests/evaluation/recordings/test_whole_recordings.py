@@ -13,7 +13,7 @@ from evaluation.services.uploads import upload_confirm
 from foundation.errors import InputError
 from foundation.jobs import run_pending
 from tests.recordings import small_recording
-from tests.small_study import add_judgements, add_outputs
+from tests.small_study import add_judgements, add_outputs, fill, finished_report
 
 FRAMES = "time_s,neutral,happy,angry\n" + "".join(
     f"{frame / 25},{'0.1,0.8,0.1' if 25 <= frame < 50 else '0.8,0.05,0.15'}\n" for frame in range(100)
@@ -50,6 +50,13 @@ def test_a_run_suggests_segments_before_any_clip_and_scores_clips_cut_later(stud
     assert shown["time"] == pytest.approx([frame / 25 for frame in range(25)])
     assert "Scores by frame" in web.get(f"/studies/{study.pk}/clips/{smile.pk}/").text
     assert web.get(address).json() == expected
+
+
+def test_a_run_that_has_no_clips_yet_does_not_stop_the_report(study, recording, web):
+    fill(study)
+    run = add_outputs(study, FRAMES, "Beta/s01.csv").runs.get()
+    assert finished_report(study).file
+    assert "scored as they are cut" in web.get(f"/studies/{study.pk}/classifiers/runs/{run.pk}/").text
 
 
 def test_a_recording_is_not_deleted_from_under_its_clips_scores(study, recording):

@@ -54,6 +54,7 @@ def test_pooled_figures_are_those_of_plain_pandas(seed, spans):
         {"time_ms": np.floor(STARTS * 1000)},
         {"time_s": STARTS.round(3)},
         {"frame": np.arange(90)},
+        {"frame": np.arange(90), "time_s": STARTS // 1},
         {"frame": np.arange(1, 91), "time": 5 * STARTS},
         {"time_s": STARTS, "video": "C:\\videos\\s01.avi"},
         {"time_s": STARTS, "recording": "s01"},
@@ -88,6 +89,7 @@ def test_a_long_table_read_in_parts_gives_the_same(monkeypatch):
     [
         (frames(), "no frame times in a known unit"),
         (frames(timestamp=STARTS), "no frame times in a known unit"),
+        (frames(time_s=STARTS // 1), "too coarse"),
         (frames(count=30, frame=range(30)), "0 to 29 do not clearly fit its 90 frames"),
         (frames(count=89, frame=range(1, 90)), "1 to 89 do not clearly fit"),
         (frames(time_s=STARTS * 1000), "row 91: .* Check the unit"),
