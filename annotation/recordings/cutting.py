@@ -68,7 +68,8 @@ class _Clips:
             self.times_s: NDArray[np.float64] = np.frombuffer(file.read(), "<f8")
         self.rows = list(recording.clips.order_by("id").values_list("id", "begin_s", "end_s", "columns"))
         self.ids = {self.frames(begin_s, end_s): pk for pk, begin_s, end_s, _ in self.rows}
-        self.next_cut = str(1 + max((int(name) for name in self.cuts() if name.isdecimal()), default=0))
+        names = self.cuts()
+        self.next_cut = str(1 + max([len(names), *(int(name) for name in names if name.isdecimal())]))
 
     def frames(self, begin_s: Any, end_s: Any) -> range:
         return frames_in(self.times_s, begin_s, end_s)
@@ -193,7 +194,7 @@ def _clip_add(recording: Recording, order: Order, cut_name: str, video_fields: d
     span = Span(order["begin_s"], order["end_s"], order["label"], order["note"])
     if recording.clips.filter(begin_s=span.begin_s, end_s=span.end_s).exists():
         raise _AlreadyCutError
-    parent = recording.clips.filter(pk__in=[order["parent_id"]]).first()
+    parent = recording.clips.filter(pk=order["parent_id"]).first() if order["parent_id"] else None
     columns = {
         **(parent.columns if parent else {}),
         **span_columns(span, recording.name),

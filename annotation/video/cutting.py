@@ -19,8 +19,9 @@ from annotation.video.probe import probe
 from annotation.video.timeline import Timeline, frames_in
 from foundation.errors import InputError
 
-Item, Result = TypeVar("Item"), TypeVar("Result")
-SOUND_LEAD_S = 0.5  # sound decoders need a run-up too
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+RUN_UPS_S = (0.5, 30)  # the first is for the sound's decoder, and the second for a file whose index is coarse
 
 
 def cut(timeline: Timeline, begin_s: float, end_s: float, target: Path) -> None:
@@ -31,7 +32,7 @@ def cut(timeline: Timeline, begin_s: float, end_s: float, target: Path) -> None:
         raise InputError(f"{segment} holds no frame. Make it longer.", file=timeline.name)
     try:
         with checks.refusing(timeline.name):
-            if seek := _seek(timeline, frames):
+            for seek in filter(None, (_seek(timeline, frames, run_up_s) for run_up_s in RUN_UPS_S)):
                 with suppress(ffmpeg.FfmpegError):
                     if _write(timeline, frames, end_s, seek, target) == len(frames):
                         return
@@ -56,9 +57,9 @@ def on_all_cores(work: Callable[[Item], Result], items: Sequence[Item]) -> Itera
         pool.shutdown(cancel_futures=True)
 
 
-def _seek(timeline: Timeline, frames: range) -> list[str]:
+def _seek(timeline: Timeline, frames: range, run_up_s: float) -> list[str]:
     """To the keyframe before the one that is needed: some containers land late, and some frames refer back past one."""
-    before = timeline.keyframes_s[timeline.keyframes_s <= timeline.times_s[frames.start] - SOUND_LEAD_S]
+    before = timeline.keyframes_s[timeline.keyframes_s <= timeline.times_s[frames.start] - run_up_s]
     if len(before) < 3 or not timeline.clock:
         return []
     return ["-noaccurate_seek", "-seek_timestamp", "1", "-ss", f"{timeline.origin_s + before[-2] + 0.001:.6f}"]
