@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
+from scipy.special import softmax
 
 from affectbench.demo.canvas import SIZE
 from affectbench.demo.drawing import draw_frame
@@ -53,13 +54,10 @@ def render_screen(folder: Path) -> Converted:
 
 
 def frame_scores() -> pd.DataFrame:
-    """What a good classifier might make of it: `clip`, `time`, and a probability for each emotion and for neutral."""
-    shown = _strengths()
-    scores = np.column_stack([shown, 1 - shown.sum(axis=1)]) + np.random.default_rng(0).uniform(
-        0, 0.03, (len(TIMES), 7)
-    )
-    table = pd.DataFrame(scores / scores.sum(axis=1, keepdims=True), columns=[*EMOTIONS, "neutral"])
-    return table.assign(clip=NAME, time=TIMES)
+    """What a good classifier might make of it: `clip`, `time`, and a probability for each emotion."""
+    strengths = _strengths()
+    scores = softmax(4 * strengths + np.random.default_rng(0).normal(0, 0.25, strengths.shape), axis=1)
+    return pd.DataFrame(scores, columns=list(EMOTIONS)).assign(clip=NAME, time=TIMES)
 
 
 def _strengths() -> NDArray[np.float64]:

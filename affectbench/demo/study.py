@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import pandas as pd
 from django.core.files.base import ContentFile
 from django.db import transaction
 from django.urls import reverse
@@ -56,11 +57,14 @@ def _create(owner: User) -> Study:
                     study.clips.filter(name=name).update(**fields)
             coders_store(study, simulation.coders)
             judgements_store(study, simulation.judgements, file="Simulated coders")
+            _add_recording(study, Path(folder))
             for classifier in simulation.classifiers:
-                frames = ContentFile(simulation.frames(classifier).round(6).to_csv(index=False).encode())
+                scores = simulation.frames(classifier)
+                if classifier == simulation.classifiers[0]:  # so that the segment editor has suggestions
+                    scores = pd.concat([scores, recording.frame_scores()]).rename(columns={"time": "time_s"})
+                frames = ContentFile(scores.round(6).to_csv(index=False).encode())
                 outputs_upload(study, [(f"{classifier}.csv", frames)], classifier=classifier, confirm=True)
             round_open(round_create(study, name="Try it yourself"))
-            _add_recording(study, Path(folder))
     return study
 
 

@@ -118,7 +118,7 @@ def test_a_bad_file_is_named_and_can_be_removed(api, study, begin, video, files)
         assert outcome.startswith("s01.mp4: ")
         assert cause in outcome
         assert api.delete(upload).status_code == 204
-    assert not (study.recordings.exists() or files() or Job.objects.exists())
+    assert (study.recordings.count(), files(), Job.objects.count()) == (0, set(), 0)
 
 
 def test_only_an_abandoned_upload_expires(api, begin, video, files):
