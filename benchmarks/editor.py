@@ -76,7 +76,7 @@ def _prepared() -> tuple[str, str]:
     with tempfile.TemporaryDirectory() as scratch:
         video, poster = hour_of_video(Path(scratch), "mp4", "160x90"), Path(scratch) / "poster.jpg"
         poster.touch()
-        converted = Converted(video=video, poster=poster, duration_s=HOUR_S, width=160, height=90, frame_rate=25)
+        converted = Converted(video, None, poster, duration_s=HOUR_S, width=160, height=90, frame_rate=25)
         recording = recording_store(study, converted, name="hour")
     own_layer_save(recording, 0, [Span(n * 7, n * 7 + 2 + n % 4, f"segment {n}") for n in range(SEGMENTS)], by=user)
     return sign_in_link_create(user), reverse("segment-editor", args=[study.pk, recording.pk])

@@ -52,7 +52,9 @@ def overlaps(first: Times, second: Times) -> NDArray[np.float64]:
 def matches(first: Times, second: Times) -> list[tuple[int, int]]:
     """As many one-to-one pairs as overlap by LEAST_OVERLAP, and of those pairings the one that overlaps most."""
     pairs = []
-    for group in stretches([*first, *second]):
+    # Where two match, their middle halves overlap. Grouping by those keeps each problem small, even with no gaps.
+    middles = [(begin + (end - begin) / 4, end - (end - begin) / 4) for begin, end in [*first, *second]]
+    for group in stretches(middles):
         ours = [index for index in group if index < len(first)]
         theirs = [index - len(first) for index in group if index >= len(first)]
         if not ours or not theirs:

@@ -23,14 +23,19 @@ export function merge(base, mine, theirs) {
   const stretches = [];
   for (const { side, segment, added } of changes.sort((a, b) => a.segment.begin_s - b.segment.begin_s)) {
     if (!(segment.begin_s < stretches.at(-1)?.end_s)) {
-      stretches.push({ begin_s: segment.begin_s, end_s: 0, sides: new Set(), mine: [], theirs: [] });
+      stretches.push({ begin_s: segment.begin_s, end_s: 0, sides: new Set(), removed: [], mine: [], theirs: [] });
     }
     const stretch = stretches.at(-1);
     stretch.end_s = Math.max(stretch.end_s, segment.end_s);
     stretch.sides.add(side);
-    if (added) stretch[side].push(segment);
+    stretch[added ? side : "removed"].push(segment);
   }
   const clashes = stretches.filter((stretch) => stretch.sides.size === 2 && !same(stretch.mine, stretch.theirs));
+  for (const clash of clashes) {
+    // A side's version of the stretch includes what it left alone and the other side took away.
+    clash.mine = ordered([...clash.mine, ...without(clash.removed, without(base, mine))]);
+    clash.theirs = ordered([...clash.theirs, ...without(clash.removed, without(base, theirs))]);
+  }
   const untouched = without(base, changes.map(({ segment }) => segment));
   const agreed = stretches.filter((stretch) => !clashes.includes(stretch));
   return { settled: [...untouched, ...agreed.flatMap((stretch) => [...stretch.mine, ...stretch.theirs])], clashes };

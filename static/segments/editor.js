@@ -65,6 +65,9 @@ class Editor {
       this.suggestion = null;
       this.#segmentsChanged();
     });
+    const unplayable = () => this.say("The video could not be loaded. Reload the page: your segments are kept.");
+    $("#video").addEventListener("error", unplayable);
+    if ($("#video").error) unplayable();
     this.timeline.view(0, Math.min(this.frames.duration, FIRST_VIEW_S));
     this.#segmentsChanged();
     $("#editor").inert = false;

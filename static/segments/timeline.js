@@ -96,13 +96,9 @@ export class Timeline {
 
   #text(colour, text, x, y, room) {
     const { pen } = this;
-    pen.save();
-    pen.beginPath();
-    pen.rect(x, y - 8, room, 16);
-    pen.clip();
+    const share = room / pen.measureText(text).width;
     pen.fillStyle = this.colours[colour];
-    pen.fillText(text, x, y);
-    pen.restore();
+    pen.fillText(share < 1 ? `${text.slice(0, Math.max(1, text.length * share - 1))}…` : text, x, y, room);
   }
 
   #shade({ begin_s, end_s }, colour, height) {

@@ -124,11 +124,12 @@ def test_two_tabs_merge_and_ask_only_about_the_same_segment(researcher, recordin
     two.saved()
     assert held(recording) == [(0, 4, ""), (10, 12, ""), (25, 29, "")]
 
-    for editor, label in [(one, "one"), (two, "two")]:
-        editor.rows.first.click()
-        editor.label(label)
-        if editor is one:
-            one.saved()
+    one.rows.first.click()
+    one.press("m")
+    one.label("one")
+    one.saved()
+    two.rows.first.click()
+    two.label("two")
     expect(two.page.get_by_role("dialog")).to_contain_text("· one")
     check_accessible(two.page)
     two.page.get_by_label("Keep mine").check()
