@@ -61,7 +61,9 @@ def self_round_update(
 
 
 def _checked_protocol(study: Study, settings: dict[str, Any]) -> dict[str, Any]:
-    texts = {name: value.replace("\r\n", "\n") for name, value in settings.items() if isinstance(value, str)}
+    texts: dict[str, Any] = {
+        name: value.replace("\r\n", "\n") for name, value in settings.items() if isinstance(value, str)
+    }
     protocol = SelfProtocol(**settings | texts)
     protocol.check(study.labels)
     return protocol.to_json()
