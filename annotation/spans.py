@@ -34,7 +34,9 @@ def check_spans(spans: Sequence[Span], duration_s: float | None, *, file: str | 
         raise InputError(f"There are more than {MAX_SPANS:,} segments. Split the recording.", file=file)
     faults = [(at, span, fault) for at, span in enumerate(spans, 1) if (fault := _fault(span, duration_s, advice))]
     if faults:
-        shown = [Problem(f"{span_name(at, span)} {fault}", file, span.row) for at, span, fault in faults[:PROBLEMS_SHOWN]]
+        shown = [
+            Problem(f"{span_name(at, span)} {fault}", file, span.row) for at, span, fault in faults[:PROBLEMS_SHOWN]
+        ]
         raise InputError.of(shown, len(faults))
 
 
