@@ -189,3 +189,15 @@ def test_the_page_resumes_the_same_file_and_no_other(researcher, study, video, t
     assert [upload.received for upload in RecordingUpload.objects.order_by("id")] == [len(whole), 2 * size]
     run_pending()
     expect(researcher.get_by_role("row", name="long S07 0:04")).to_be_visible(timeout=20_000)
+
+
+def test_the_recordings_page_edits_and_deletes(web, study):
+    recording = small_recording(study, screen_offset_s=1)
+    page = f"/studies/{study.pk}/recordings/{recording.pk}/"
+    assert "at most 12 hours" in web.post(page, {"screen_offset_s": "1e9"}).text
+    assert "S03 · 0:04" in web.post(page, {"subject": "S03", "screen_offset_s": "-2.5"}, follow=True).text
+    assert study.recordings.get().screen_offset_s == -2.5
+    recording.layers.create(kind=Layer.Kind.FINAL, name="Final").segments.create(begin_s=0, end_s=1)
+    assert "type its name" in web.post(f"{page}delete/", {"confirmed_name": "other"}, follow=True).text
+    assert "is deleted" in web.post(f"{page}delete/", {"confirmed_name": "session"}, follow=True).text
+    assert not study.recordings.exists()
