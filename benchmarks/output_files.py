@@ -63,7 +63,7 @@ def pandas_table(path: Path) -> dict[tuple[str, str], tuple[str, float]]:
     frames = pd.read_csv(path)
     scores = frames[EMOTIONS].clip(upper=CAP)
     totals = (scores / (1 - scores)).groupby(frames["clip"]).sum()
-    answers = zip(totals.idxmax(axis=1), totals.max(axis=1) / totals.sum(axis=1), strict=True)
+    answers = zip(totals.idxmax(axis=1).astype(str), totals.max(axis=1) / totals.sum(axis=1), strict=True)
     return {(path.stem, clip): answer for clip, answer in zip(totals.index, answers, strict=True)}
 
 

@@ -37,9 +37,10 @@ def command(*arguments):
 
 
 @contextmanager
-def serving(home, *options):
+def serving(home, *options, **variables):
     arguments = command("serve", "--port", free_port(), *options)
-    with subprocess.Popen(arguments, env=environment(home), cwd=home, stdout=subprocess.PIPE, text=True) as process:
+    env = environment(home) | variables
+    with subprocess.Popen(arguments, env=env, cwd=home, stdout=subprocess.PIPE, text=True) as process:
         try:
             banner = "".join(takewhile(lambda line: "Ctrl+C" not in line, process.stdout))
             sign_in, *coding = re.findall(r"http://\S+", banner)
