@@ -1,8 +1,8 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from annotation.recordings import api, cutting_api, cutting_views, views
 
-recording_pages = [
+recording_pages: list[URLPattern | URLResolver] = [
     path("", views.recording_detail, name="recording"),
     path("delete/", views.recording_remove, name="recording-delete"),
     path("cut/", cutting_views.cut_start, name="recording-cut"),
