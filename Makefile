@@ -13,7 +13,7 @@ test-postgresql: .venv/installed-test
 	$(BIN)/python -m tests.on_postgresql -n auto $(ARGS)
 
 bench: .venv/installed-test
-	for name in coding browser bootstrap coverage scale outputs cutting; do echo "== $$name"; $(BIN)/python -m benchmarks $$name $(ARGS) || exit; done
+	for name in coding browser bootstrap coverage scale outputs cutting editor; do echo "== $$name"; $(BIN)/python -m benchmarks $$name $(ARGS) || exit; done
 
 lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check
