@@ -9,14 +9,12 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypedDict
 
-import numpy as np
-from django.core.files.storage import default_storage
 from django.db import transaction
-from numpy.typing import NDArray
 
 from annotation.cuts import check_frames, clip_name, kept_s, span_columns
 from annotation.models import Clip, Layer, Recording
 from annotation.names import clip_key
+from annotation.recordings.frame_times import stored_frame_times
 from annotation.segments.services import spans_of
 from annotation.services.studies import study_touch
 from annotation.services.videos import stored_video
@@ -26,7 +24,7 @@ from annotation.video.encoding import VIDEO as VIDEO_FILE
 from annotation.video.encoding import finish
 from foundation.errors import InputError
 from foundation.jobs import VIDEO, Progress, enqueue
-from foundation.models import Job, User
+from foundation.models import Job
 from foundation.storage import local_path
 from foundation.words import counted
 
@@ -64,8 +62,7 @@ class _Clips:
     """A recording's clips, by the frames that they hold."""
 
     def __init__(self, recording: Recording) -> None:
-        with default_storage.open(recording.frame_times) as file:
-            self.times_s: NDArray[np.float64] = np.frombuffer(file.read(), "<f8")
+        self.times_s = stored_frame_times(recording.frame_times)
         self.rows = list(recording.clips.order_by("id").values_list("id", "begin_s", "end_s", "columns"))
         self.ids = {self.frames(begin_s, end_s): pk for pk, begin_s, end_s, _ in self.rows}
         names = self.cuts()
@@ -94,9 +91,7 @@ class _Clips:
         return self.ids[min(around, key=len)] if around else None
 
 
-def recording_cut(
-    recording: Recording, *, by: User | None = None, name: str = "", intended_labels: bool = False
-) -> Job:
+def recording_cut(recording: Recording, *, name: str = "", intended_labels: bool = False) -> Job:
     """Start cutting the final segments that are no clips yet. One that lies within an earlier clip becomes its part.
 
     `name` goes in the clips' `cut` column. With `intended_labels`, a segment's label that is one of the study's

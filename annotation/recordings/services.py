@@ -11,6 +11,7 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 
 from annotation.models import Recording, Segment, Study
+from annotation.recordings.frame_times import STORED_AS
 from annotation.selectors import VIDEO_COLUMNS
 from annotation.services.studies import study_hold, study_touch
 from annotation.video import Converted, frame_times, thumbnails
@@ -35,7 +36,7 @@ def recording_store(
     The slow work comes first; only the row is written `within` the transaction.
     """
     folder = f"{study.scope}/recordings"
-    times = frame_times(converted.video).astype("<f8").tobytes()
+    times = frame_times(converted.video).astype(STORED_AS).tobytes()
     with tempfile.TemporaryDirectory() as scratch, _kept_unless_failed() as keep:
         drawn = thumbnails(converted.video, Path(scratch))
         recording = Recording(
@@ -49,7 +50,7 @@ def recording_store(
             **{fact: getattr(converted, fact) for fact in VIDEO_COLUMNS},
         )
         with within():
-            study_hold(study)
+            study_touch(study)  # outputs that bear its name now mean this recording
             names = chain([name], (f"{name[:190]} ({number})" for number in count(2)))
             recording.name = next(free for free in names if not name_taken(study, free))
             recording.save()

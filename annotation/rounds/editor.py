@@ -19,7 +19,7 @@ from annotation.rounds.drafting import drafted, scheme_changes, starting_setting
 from annotation.rounds.forms import RoundForm, SelectionForm
 from annotation.rounds.protocol_form import ProtocolForm
 from annotation.rounds.rows import RowsField
-from annotation.rounds.selection import playable_clips
+from annotation.rounds.selection import FINEST, has_split_clips, playable_clips
 from annotation.rounds.views import own_round
 from annotation.services.rounds import round_copy, round_create, round_update, unused_name
 from foundation.errors import InputError
@@ -33,7 +33,8 @@ def round_new(request: HttpRequest, study: Study) -> HttpResponse:
     preset = request.GET.get("preset", "")
     preset = preset if preset in PRESETS else ""
     name = unused_name(study, "Round #", start=study.rounds.count() + 1)
-    unsaved = Round(study=study, name=name, protocol=starting_settings(study, preset))
+    selection = [FINEST] if has_split_clips(study) else []
+    unsaved = Round(study=study, name=name, protocol=starting_settings(study, preset), selection=selection)
     context = {"presets": PRESETS, "preset": preset, "summary": PRESETS[preset].summary if preset else ""}
     return _editor(request, unsaved, lambda **given: round_create(study, preset=preset, **given), context)
 

@@ -5,7 +5,15 @@ from django import forms
 
 from annotation.models import Study
 from annotation.recruitment import SERVICES
-from annotation.rounds.selection import Criterion, columns_of, playable_clips, value_counts
+from annotation.rounds.selection import (
+    FINEST,
+    HAS_PARTS,
+    Criterion,
+    columns_of,
+    has_split_clips,
+    playable_clips,
+    value_counts,
+)
 from annotation.services.recruitment import MAX_CODERS
 from annotation.services.rounds import MAX_NAME_LENGTH
 
@@ -29,8 +37,10 @@ class SelectionForm(forms.Form):
         super().__init__(data, initial=dict(selection[0]) if selection else {})
         self.kept = list(selection[1:])  # the API can give several
         choices = [(column, "Chosen by name" if column == "clip" else f"By {column}") for column in columns_of(study)]
+        if self["column"].value() == HAS_PARTS or has_split_clips(study):
+            choices.insert(0, (HAS_PARTS, "The finest: parts, and clips that were not split"))
         cast(forms.ChoiceField, self.fields["column"]).choices = [("", "Every clip that has a video"), *choices]
-        if column := self["column"].value():
+        if (column := self["column"].value()) and column != HAS_PARTS:
             counts = value_counts(playable_clips(study), column)
             counts.update(
                 dict.fromkeys(self.initial.get("values", ()) if column == self.initial.get("column") else (), 0)
@@ -48,6 +58,8 @@ class SelectionForm(forms.Form):
 
     def selection(self) -> list[Criterion]:
         column = self.cleaned_data["column"]
+        if column == HAS_PARTS:
+            return [FINEST, *self.kept]
         return [{"column": column, "values": self.cleaned_data["values"]}, *self.kept] if column else []
 
 

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
-from django.db.models import F, Func, QuerySet, TextField, Value
+from django.db.models import Case, Exists, F, Func, OuterRef, QuerySet, TextField, Value, When
 
 from annotation.models import Clip, Study
 from annotation.selectors import CLIP_COLUMNS
 from foundation.errors import InputError
 
 FIELDS = {"clip": "name"} | {column: column for column in CLIP_COLUMNS}  # the other columns are in `Clip.columns`
+HAS_PARTS = "has_parts"  # “yes” or “no”: not stored, since it changes when a clip is split
 MAX_VALUES = 30_000  # SQLite takes 32,766 parameters in a query
 
 
@@ -30,6 +31,13 @@ class Criterion(TypedDict):
     values: list[str]
 
 
+FINEST: Criterion = {"column": HAS_PARTS, "values": ["no"]}
+
+
+def has_split_clips(study: Study) -> bool:
+    return study.clips.filter(parent__isnull=False).exists()
+
+
 def playable_clips(study: Study) -> QuerySet[Clip]:
     return study.clips.exclude(video="")
 
@@ -37,7 +45,7 @@ def playable_clips(study: Study) -> QuerySet[Clip]:
 def columns_of(study: Study) -> list[str]:
     others = {column for columns in study.clips.values_list("columns", flat=True).distinct() for column in columns}
     filled = [column for column in CLIP_COLUMNS if study.clips.exclude(**{column: ""}).exists()]
-    return [*filled, *sorted(others - FIELDS.keys()), "clip"]
+    return [*filled, *sorted(others - {*FIELDS, HAS_PARTS}), "clip"]
 
 
 def value_counts(clips: QuerySet[Clip], column: str) -> Counter[str]:
@@ -63,5 +71,8 @@ def checked_selection(study: Study, selection: Sequence[Criterion]) -> list[Crit
 
 
 def _with_cell(clips: QuerySet[Clip], column: str) -> QuerySet[Any]:
+    if column == HAS_PARTS:
+        is_split = Exists(Clip.objects.filter(parent=OuterRef("pk")))
+        return clips.annotate(cell=Case(When(is_split, then=Value("yes")), default=Value("no")))
     cell = F(FIELDS[column]) if column in FIELDS else OtherColumn("columns", Value(column))
     return clips.annotate(cell=cell)

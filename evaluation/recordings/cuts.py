@@ -4,19 +4,12 @@ from collections import defaultdict
 from functools import partial
 from typing import Any
 
-import numpy as np
-from django.core.files.storage import default_storage
-
 from annotation.models import Recording, Study
+from annotation.recordings.frame_times import stored_frame_times
 from evaluation.selectors import runs_of
 from evaluation.vendors.recordings import Cut, Whole
 from foundation.errors import InputError
 from foundation.tables import listed
-
-
-def stored_frame_times(name: str) -> np.ndarray:
-    with default_storage.open(name) as file:
-        return np.frombuffer(file.read(), "<f8")
 
 
 def recordings_of(study: Study) -> dict[int, Whole]:

@@ -12,11 +12,11 @@ from django.utils.text import slugify
 
 from annotation.elan.writing import write_eaf
 from annotation.models import Judgement, LogEntry, Recording
+from annotation.recordings.frame_times import stored_frame_times
 from annotation.segments.selectors import layers_compared
 from annotation.services.log import log
 from annotation.spans import Span
 from evaluation.clip_figures import VOTE_FIELDS, counted_votes
-from evaluation.recordings.cuts import stored_frame_times
 from evaluation.stats import Settings
 from evaluation.stats.consensus import winners
 from foundation.models import User

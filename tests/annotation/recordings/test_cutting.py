@@ -79,6 +79,17 @@ def test_cutting_again_adds_parts_and_leaves_judged_clips_alone(recording, study
     assert not other.parts.exists()
 
 
+def test_a_new_round_takes_the_parts_and_the_clips_that_were_not_split(recording, study, researcher):
+    cut_into(recording, (1, 3), (5, 6))
+    _, unsplit, *parts = cut_into(recording, (1, 2), (2, 3), (5, 6))
+    researcher.goto(f"/studies/{study.pk}/rounds/new/")
+    expect(researcher.locator("#id_column :checked")).to_contain_text("The finest")
+    researcher.get_by_role("button", name="Make the round").click()
+    researcher.get_by_role("button", name="Open the round").click()
+    expect(researcher.get_by_label("Coding link")).to_be_visible()
+    assert {row.clip for row in study.rounds.get().coverage.all()} == {unsplit, *parts}
+
+
 def test_a_job_that_crashed_carries_on_without_repeats(recording):
     finalise(recording, (0, 1), (1, 2), (2, 3))
     job = recording_cut(recording)
