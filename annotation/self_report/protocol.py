@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass
-from math import ceil
+from math import ceil, floor
 from typing import Any
 
 from annotation.protocol import MAX_TEXT_LENGTH
@@ -12,6 +12,7 @@ from foundation.secrets import digest
 MAX_INTERVAL_S = 600
 HIGHEST_POINT = 10
 TOLERANCE_S = 0.001  # less than any frame: what is left of rounding
+LEAST_SHARE = 0.1  # of an interval: a shorter remainder, which may not hold a frame, joins the interval before it
 CONSENT = (
     "You will watch the recording that was made of you, and say how you felt. We store your ratings, anything that "
     "you write, and this consent with its time, together with your recording. The study's researchers can see them. "
@@ -50,14 +51,24 @@ class SelfProtocol:
         return range(self.low, self.high + 1)
 
     def interval_count(self, duration_s: float | None) -> int:
-        return ceil((duration_s - TOLERANCE_S) / self.interval_s) if duration_s else 0
+        return max(ceil(duration_s / self.interval_s - LEAST_SHARE), 1) if duration_s else 0
 
     def intervals(self, duration_s: float | None) -> list[tuple[int, float, float]]:
-        """The number, begin and end of each. The last may be short."""
+        """The number, begin and end of each. The last ends with the recording."""
+        count = self.interval_count(duration_s)
         return [
-            (number, (number - 1) * self.interval_s, min(number * self.interval_s, duration_s or 0))
-            for number in range(1, self.interval_count(duration_s) + 1)
+            (number, (number - 1) * self.interval_s, number * self.interval_s if number < count else duration_s or 0)
+            for number in range(1, count + 1)
         ]
+
+    def overlapped(self, begin_s: float, end_s: float, duration_s: float | None) -> range:
+        """The numbers of the intervals that this stretch of a recording reaches into."""
+        count = self.interval_count(duration_s)
+        first, last = (
+            floor((begin_s + TOLERANCE_S) / self.interval_s) + 1,
+            ceil((end_s - TOLERANCE_S) / self.interval_s),
+        )
+        return range(min(first, count), min(last, count) + 1)
 
     def check(self, labels: list[str]) -> None:
         if not self.emotions or len(set(self.emotions)) < len(self.emotions) or set(self.emotions) - set(labels):

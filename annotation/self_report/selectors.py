@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import floor
 from typing import Any
 
 from django.db.models import Count, Prefetch
@@ -12,7 +11,7 @@ from django.http import StreamingHttpResponse
 from annotation.exports import csv_download
 from annotation.models import Judgement, LogEntry, Recording, Round, SelfReport, Subject
 from annotation.self_report.comparison import Interval, leaders
-from annotation.self_report.protocol import TOLERANCE_S, SelfProtocol
+from annotation.self_report.protocol import SelfProtocol
 from annotation.services.log import log
 from foundation.models import User
 
@@ -73,12 +72,13 @@ def timelines(round_: Round, recordings: Sequence[Recording]) -> dict[int, list[
     reports = {(report.recording_id, report.interval): report for report in stored}
     clips: dict[tuple[int, int], set[str]] = defaultdict(set)
     votes: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
+    durations = {one.pk: one.duration_s for one in recordings}
     judged = Judgement.objects.usable().filter(clip__recording__in=recordings, clip__end_s__isnull=False)
     counted = judged.values_list("clip__recording", "clip__name", "clip__begin_s", "clip__end_s", "label")
     for pk, clip, begin, end, label, count in counted.annotate(Count("pk")).order_by("label"):
-        for number in range(floor((begin + TOLERANCE_S) / protocol.interval_s), protocol.interval_count(end)):
-            clips[pk, number + 1].add(clip)
-            votes[pk, number + 1][label] += count
+        for number in protocol.overlapped(begin, end, durations[pk]):
+            clips[pk, number].add(clip)
+            votes[pk, number][label] += count
 
     def interval(pk: int, number: int, begin_s: float, end_s: float) -> Interval:
         report = reports.get((pk, number))

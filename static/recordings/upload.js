@@ -69,13 +69,24 @@ class Sender {
     return true;
   }
 
+  // An upload keeps what it began with. A corrected subject must not be dropped unseen: it decides who may watch.
+  agreeing(upload) {
+    for (const field of ["subject", "task", "name"]) {
+      const typed = this.fields[field]?.trim();
+      if (!typed || typed === upload[field]) continue;
+      const began = upload[field] ? `with the ${field} “${upload[field]}”` : `with no ${field}`;
+      throw new Error(`${upload.file_name}: Its upload began ${began}. Empty that field to carry on, or remove the unfinished upload.`);
+    }
+    return upload;
+  }
+
   async earlierUpload(file) {
     const wanted = ({ file_name, size, recording, job }) =>
       file_name === file.name && size === file.size && `${recording ?? ""}` === (this.fields.recording ?? "") && job?.state !== "failed";
     for (const { id } of (await this.ask(""))?.results.filter(wanted).reverse() ?? []) {
       const upload = await this.ask(`${id}/`);
       // With no chunk to compare, it may be another file that is being sent from elsewhere.
-      if (upload?.chunks.length && (await this.isStartOf(upload, file))) return upload;
+      if (upload?.chunks.length && (await this.isStartOf(upload, file))) return this.agreeing(upload);
     }
     return null;
   }

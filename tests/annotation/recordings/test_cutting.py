@@ -87,6 +87,7 @@ def test_a_new_round_takes_the_parts_and_the_clips_that_were_not_split(recording
     researcher.get_by_role("button", name="Make the round").click()
     researcher.get_by_role("button", name="Open the round").click()
     expect(researcher.get_by_label("Coding link")).to_be_visible()
+    expect(researcher.get_by_text("Those that were not split, parts included")).to_be_visible()
     assert {row.clip for row in study.rounds.get().coverage.all()} == {unsplit, *parts}
 
 

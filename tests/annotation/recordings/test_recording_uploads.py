@@ -164,7 +164,7 @@ def test_the_page_resumes_the_same_file_and_no_other(researcher, study, video, t
     whole = video + (2 * size).to_bytes(4) + b"free" + bytes(2 * size - 8)  # padded to three chunks
     other = whole[: size + 9] + b"x" + whole[size + 10 :]
 
-    def choose(content, is_down):
+    def choose(content, is_down, subject="S07"):
         def line(route):
             sent.append(int(route.request.url.split("/")[-2]))
             route.abort() if is_down() else route.continue_()
@@ -174,7 +174,7 @@ def test_the_page_resumes_the_same_file_and_no_other(researcher, study, video, t
         sent.clear()
         (tmp_path / "long.mp4").write_bytes(content)
         researcher.goto(f"/studies/{study.pk}/recordings/")
-        researcher.get_by_label("Subject").fill("S07")
+        researcher.get_by_label("Subject").fill(subject)
         researcher.locator("[type=file]").set_input_files(tmp_path / "long.mp4")
 
     researcher.on("dialog", lambda dialog: dialog.accept())
@@ -182,6 +182,10 @@ def test_the_page_resumes_the_same_file_and_no_other(researcher, study, video, t
         choose(content, is_down=lambda: sent[-1] == 2 * size)
         expect(researcher.get_by_text("The connection is lost")).to_be_visible(timeout=20_000)
         assert sent[:3] == [0, size, 2 * size]
+
+    choose(whole, is_down=lambda: False, subject="S08")
+    expect(researcher.get_by_text("began with the subject “S07”")).to_be_visible(timeout=20_000)
+    assert not sent
 
     choose(whole, is_down=lambda: len(sent) == 1)
     expect(researcher.get_by_text("You can leave this page")).to_be_visible(timeout=20_000)

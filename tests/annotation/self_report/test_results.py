@@ -36,7 +36,15 @@ def test_intervals_cover_the_recording_once(interval_s, frames, rate):
     _, begins, ends = zip(*SelfProtocol(["fear"], interval_s).intervals(frames / rate), strict=True)
     assert begins == (0, *ends[:-1])
     assert ends[-1] == pytest.approx(frames / rate, abs=0.0011)
-    assert all(0 < end - begin <= interval_s for begin, end in zip(begins, ends, strict=True))
+    assert all(0 < end - begin <= 1.1001 * interval_s for begin, end in zip(begins, ends, strict=True))
+
+
+def test_a_sliver_at_the_end_joins_the_last_interval_with_its_clips():
+    protocol = SelfProtocol(["fear"])
+    assert protocol.intervals(40.012) == [(1, 0, 20), (2, 20, 40.012)]
+    assert protocol.intervals(43)[-1] == (3, 40, 43)
+    stretches = [(5, 20), (19, 41), (40.5, 41)]
+    assert [list(protocol.overlapped(*times, 41)) for times in stretches] == [[1], [1, 2], [2]]
 
 
 def test_self_reports_stand_against_the_overlapping_clips(api, study, self_round, rater, observed):
