@@ -86,6 +86,7 @@ def test_from_flv_files_to_the_leaderboard(researcher, new_page, worker, shared_
     frame_scores(intended).to_csv(tmp_path / "Made-up.csv", index=False)
     go(researcher, "Classifiers")
     drop(researcher, tmp_path / "Made-up.csv")
+    researcher.get_by_role("button", name="Confirm").click()
     expect(researcher.get_by_role("link", name="Made-up")).to_be_visible()
 
     go(researcher, "Leaderboard")
@@ -123,7 +124,7 @@ def test_the_2020_papers_data_through_the_pages(researcher, worker, shared_data)
     expect_row(researcher, "Emotient", "61.90%")
     expect_row(researcher, "average coder", "72.49%")
     expect_row(researcher, "panel", "84.95%")
-    expect(researcher.get_by_role("row", name="Emotient 1 61.90%")).to_be_visible()
+    expect(researcher.get_by_role("row", name="Emotient 1 clear 61.90%")).to_be_visible()
     for kappa in ("0.58", "0.47"):
         expect(researcher.locator(".tiles")).to_contain_text(kappa)
 
