@@ -13,7 +13,7 @@ recording_pages: list[URLPattern | URLResolver] = [
     path("frame-times", views.recording_media, {"kind": "frame_times"}, name="recording-frame-times"),
     path("thumbnails/<int:sheet>.jpg", views.thumbnail_sheet, name="recording-thumbnails"),
 ]
-pages = [
+pages: list[URLPattern | URLResolver] = [
     path("", views.recording_list, name="recordings"),
     path("uploads/<int:upload_id>/delete/", views.upload_drop, name="recording-upload-delete"),
     path("<int:recording_id>/", include(recording_pages)),
