@@ -48,5 +48,5 @@ def test_the_authors_files_lead_to_the_papers_figures(shared_data, tmp_path):
         assert values[tuple(key)] == pytest.approx(float(value), abs=max(0.5 * 10 ** -len(decimals), 2e-4)), key
     assert values["accuracy", "all", "panel"] == pytest.approx(0.8495, abs=5e-5)
     html = (tmp_path / "report.html").read_text("utf-8")
-    assert re.search(r"937 clips in 2 conditions[^.]* of 225 subjects", html)
+    assert "937 clips (467 posed and 470 spontaneous) of 225 subjects" in html
     assert "<script" not in html
