@@ -15,6 +15,24 @@ const HAS_FRAME_CLOCK = "requestVideoFrameCallback" in HTMLVideoElement.prototyp
 // Asked for within a video frame's callback, the first animation frame is still the current one.
 const nextRefresh = () => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
 
+/**
+ * When the frame being drawn reaches the screen, which on a busy machine is a later refresh. Browsers that tell this
+ * do so only for text and images, so the frame gets a dot in the stage's own colour.
+ */
+function presented() {
+  return new Promise((resolve) => {
+    if (!PerformanceObserver.supportedEntryTypes.includes("element")) return;
+    const dot = Object.assign(document.createElement("i"), { className: "witness", textContent: ".", ariaHidden: "true" });
+    dot.setAttribute("elementtiming", "onset");
+    new PerformanceObserver((entries, observer) => {
+      observer.disconnect();
+      dot.remove();
+      resolve(entries.getEntries()[0].renderTime);
+    }).observe({ type: "element" });
+    byId("stage").append(dot);
+  });
+}
+
 /** Fires `shown` when the picture appears and `ended` when it goes. `broken` resolves to why playback failed. */
 export class Playback extends EventTarget {
   onset = null;
@@ -123,6 +141,7 @@ export class Playback extends EventTarget {
       const uncovered = performance.now();
       this.onset = Math.max(frame?.expectedDisplayTime ?? 0, uncovered);
       nextRefresh().then((time) => (this.onset = Math.max(this.onset, Math.min(time, uncovered + REFRESH_MS))));
+      presented().then((time) => (this.onset = Math.max(this.onset, time)));
       this.#missedS = this.#video.currentTime;
       this.#clockOffset = Date.now() - performance.now();
     }

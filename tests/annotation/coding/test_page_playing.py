@@ -33,6 +33,7 @@ HTMLVideoElement.prototype.requestVideoFrameCallback = function (callback) {
     }));
   });
 };
+new PerformanceObserver((list) => (window.presentedAt ??= list.getEntries()[0].renderTime)).observe({type: "element"});
 addEventListener("keydown", (event) => (window.pressedAt ??= event.timeStamp), true);"""
 # One stall of a given length, in place of any real ones.
 STALLING = """ms => {
@@ -170,7 +171,7 @@ def test_an_answer_at_two_seconds_is_timed_right_though_its_request_is_retried(o
     page.keyboard.type("47\n")
     await_screen(page, "done")
     judgement = Judgement.objects.get()
-    longest, shortest = page.evaluate("onsets.map((onset) => pressedAt - onset)")
+    longest, shortest = page.evaluate("onsets.map((onset) => pressedAt - Math.max(onset, presentedAt))")
     assert shortest - 0.5 <= judgement.decision_ms <= longest + 0.5
     assert judgement.clip_end_ms < judgement.first_choice_ms == judgement.decision_ms < judgement.submit_ms
     assert judgement.replays == 1
