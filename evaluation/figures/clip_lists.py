@@ -9,13 +9,12 @@ from django.core.paginator import Paginator
 from evaluation.clip_lists import CELL, DISPUTED, LISTS, MISSED, ClipList
 from evaluation.figures import gaps
 from evaluation.figures.confusions import leaves_one_out
-from evaluation.figures.labels import votes_text
+from evaluation.figures.labels import CLIPS_A_PAGE, votes_text
 from evaluation.figures.parts import Cell, Column, Content, Figure, Table, Tile, count, number
 from evaluation.figures.results import Results, source_title
 from evaluation.stats.clip_results import ANSWER
 from evaluation.stats.sources import PANEL
 
-CLIPS_A_PAGE = 50
 TITLES = {DISPUTED: "Most disputed", MISSED: "Humans right, classifiers wrong"}
 HOW_TO_READ = {
     DISPUTED: "Disagreement is the chance that two of a clip's judgements differ. Unanimous clips are not listed.",

@@ -3,6 +3,7 @@
 from typing import Any
 
 import pandas as pd
+from django.core.paginator import Paginator
 
 from evaluation.clip_lists import RULES
 from evaluation.figures import charts, gaps
@@ -13,6 +14,8 @@ from evaluation.figures.theme import ACCENT, FAINT, PALETTE
 RULE_TITLES = {"majority": "Majority", "weighted": "Confidence-weighted", "dawid_skene": "Dawid-Skene"}
 RULE_COLOURS = {"majority": ACCENT, "weighted": FAINT, "dawid_skene": PALETTE[4]}
 TIE = "(tie)"
+CLIPS_A_PAGE = 50
+CLIPS_SLUG = "clip-by-clip"
 
 
 def content(results: Results) -> Content:
@@ -35,6 +38,14 @@ def rules_in_use(results: Results) -> list[str]:
     counts = results.archive.table("label_counts")
     weighted = counts.loc[counts["rule"] == "weighted", "clips"].any()
     return [rule for rule in RULES if weighted or rule != "weighted"]
+
+
+def clip_page(results: Results, show: str, number: int) -> tuple[Any, Figure]:
+    """One page of the clip-by-clip table."""
+    clips: Any = results.archive.labels(results.condition, show)
+    shown: Any = Paginator(clips, CLIPS_A_PAGE).get_page(number)
+    table = clip_table(shown.object_list, rules_in_use(results))
+    return shown, Figure(CLIPS_SLUG, "Clip by clip", "Each clip's consensus labels and votes.", table, private=True)
 
 
 def clip_table(clips: pd.DataFrame, rules: list[str]) -> Table:

@@ -6,17 +6,19 @@ from dataclasses import astuple
 from threading import BoundedSemaphore
 
 from django.core.files.storage import default_storage
-from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase, QueryDict
 
 from annotation.models import LogEntry, Study
 from annotation.services.log import log
 from evaluation.archive import archive_open
 from evaluation.exports import Offer, clips_download, download_headers, try_again
+from evaluation.figures import labels
 from evaluation.figures.clip_lists import chosen_list
-from evaluation.figures.pages import CLIP_LISTS, PAGES
+from evaluation.figures.pages import CLIP_LISTS, LABELS, PAGES
 from evaluation.figures.parts import Figure
 from evaluation.figures.results import Results
 from evaluation.models import Report
+from evaluation.options import LabelOptions, read_options
 from evaluation.publishing.drawing import draw
 from evaluation.publishing.tables import as_csv, as_latex
 from evaluation.stats.report import ALL
@@ -46,6 +48,9 @@ def figure_download(
 ) -> HttpResponseBase:
     with results_open(study, offer.report, condition, query) as results:
         figures = [figure for known in PAGES if known.slug == page for figure in known.content(results).figures]
+        if figures and (page, slug) == (LABELS.slug, labels.CLIPS_SLUG):
+            options = read_options(QueryDict(query), LabelOptions)
+            figures = [labels.clip_page(results, options["show"], options["page"])[1]]
     figure = next((figure for figure in figures if figure.slug == slug), None)
     if figure is None or kind not in figure.kinds:
         raise Http404("This report has no such figure, or not in this format.")

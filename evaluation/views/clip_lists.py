@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.urls import reverse
 
 from annotation.models import Study
@@ -16,10 +15,8 @@ from evaluation.options import Options
 
 def clip_list_context(study: Study, page: Page, results: Results, content: Content, options: Options) -> dict[str, Any]:
     if page is LABELS and content.figures:
-        clips: Any = results.archive.labels(results.condition, options["show"])
-        shown: Any = Paginator(clips, clip_lists.CLIPS_A_PAGE).get_page(options["page"])
-        table = labels.clip_table(shown.object_list, labels.rules_in_use(results))
-        return {"page": shown, "clip_table": _linked(study, table)}
+        shown, figure = labels.clip_page(results, options["show"], options["page"])
+        return {"page": shown, "clip_table": _linked(study, figure.table), "clip_table_slug": figure.slug}
     if page is CLIP_LISTS and content.figures:
         chosen, shown = clip_lists.chosen_page(results)
         figures = [replace(figure, table=_linked(study, figure.table)) for figure in content.figures]

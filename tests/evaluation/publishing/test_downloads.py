@@ -1,4 +1,5 @@
 import io
+import re
 
 import pandas as pd
 import pytest
@@ -89,3 +90,11 @@ def test_a_document_is_logged_and_goes_with_its_report(
             study_touch(study)
             finished_report(study)
     assert not default_storage.exists(file)
+
+
+def test_the_clip_by_clip_table_downloads_as_latex(web, study, root):
+    finished_report(study)
+    link = re.search(r'href="([^"]+)">This page as LaTeX', web.get(f"/studies/{study.pk}/labels/").text)[1]
+    latex = web.get(link.replace("&amp;", "&")).text
+    assert r"\toprule" in latex
+    assert all(f"\n{name} &" in latex for name in study.clips.values_list("name", flat=True))
