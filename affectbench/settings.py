@@ -1,9 +1,11 @@
+import os
 from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
 
 from affectbench.home import data_folder, secret_key
+from affectbench.s3_url import s3_options
 from foundation.assets import ASSETS
 
 django_stubs_ext.monkeypatch()
@@ -12,10 +14,12 @@ env = environ.Env()
 HOME = data_folder()
 
 DEBUG = env.bool("AFFECTBENCH_DEBUG", False)
-SECRET_KEY = env.str("AFFECTBENCH_SECRET_KEY", "") or secret_key(HOME)
+SECRET_KEY_IS_GIVEN = bool(os.environ.get("AFFECTBENCH_SECRET_KEY"))  # `env` would expand a leading $
+SECRET_KEY = os.environ["AFFECTBENCH_SECRET_KEY"] if SECRET_KEY_IS_GIVEN else secret_key(HOME)
 
 # The address at which others reach this installation. Without it, only this machine does.
-PUBLIC_URL = env.str("AFFECTBENCH_URL", "").rstrip("/")
+PUBLIC_URL = env.str("AFFECTBENCH_URL", "").strip().rstrip("/").lower()
+OWN_HOSTS = ("localhost", "127.0.0.1", "::1")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname)
@@ -23,6 +27,13 @@ if PUBLIC_URL:
 if PUBLIC_URL.startswith("https://"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]  # asked from behind the proxy
+    # Never for localhost, where a browser would then insist on HTTPS for every other program.
+    SECURE_HSTS_SECONDS = 0 if urlsplit(PUBLIC_URL).hostname in OWN_HOSTS else 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+SILENCED_SYSTEM_CHECKS = ["security.W021"]  # joining the browsers' HSTS list is for a domain's owner to decide
 
 INSTALLED_APPS = [
     "foundation",  # first, so that its runserver is the one found
@@ -73,7 +84,8 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "foundation.forms.Renderer"
 
-database = env.db_url_config(env.str("DATABASE_URL")) if env.str("DATABASE_URL", "") else None
+DATABASE_URL = env.str("DATABASE_URL", "")
+database = env.db_url_config(DATABASE_URL) if DATABASE_URL else None
 DATABASES = {
     "default": {
         "CONN_MAX_AGE": None,
@@ -110,6 +122,16 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True  # nothing to collect after an install
 MEDIA_ROOT = HOME / "files"  # has no public address: views serve it after a permission check
+S3_URL = env.str("AFFECTBENCH_S3_URL", "")
+S3 = s3_options(S3_URL)
+STORAGES = {
+    "default": {
+        "BACKEND": "foundation.bucket.BucketStorage" if S3_URL else "foundation.disk.DiskStorage",
+        "OPTIONS": S3,
+    },
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+PROXY_SENDS_VIDEO = env.bool("AFFECTBENCH_PROXY_SENDS_VIDEO", False) and not S3_URL  # as deploy/Caddyfile does
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 DATA_UPLOAD_MAX_NUMBER_FILES = 1_000
@@ -137,6 +159,14 @@ SPECTACULAR_SETTINGS = {
 }
 
 REDIS_URL = env.str("REDIS_URL", "")
+if REDIS_URL:
+    CACHES = {
+        "default": {
+            "BACKEND": "foundation.cache.SharedCache",
+            "LOCATION": REDIS_URL,
+            "OPTIONS": {"socket_connect_timeout": 0.5, "socket_timeout": 0.5},
+        }
+    }
 CELERY_BROKER_URL = REDIS_URL or "memory://"
 CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 1}  # the sweep makes up for a miss
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # a worker waits for Redis however long it is away

@@ -1,5 +1,6 @@
 from django.core.wsgi import get_wsgi_application
 
-import affectbench.celery  # noqa: F401 - chooses the settings, and lets requests send jobs
+from affectbench.startup import refuse_unsafe_setup
 
+refuse_unsafe_setup()
 application = get_wsgi_application()

@@ -4,10 +4,9 @@ import os
 import subprocess
 import sys
 
-from benchmarks.servers import postgres, postgres_programs
+from benchmarks.servers import postgres
 
 if __name__ == "__main__":
-    programs = postgres_programs() or sys.exit("PostgreSQL is not installed.")
-    with postgres(programs) as url:
+    with postgres() as server:
         command = [sys.executable, "-m", "pytest", "-m", "database and not browser", *sys.argv[1:]]
-        sys.exit(subprocess.call(command, env=os.environ | {"DATABASE_URL": url}))
+        sys.exit(subprocess.call(command, env=os.environ | {"DATABASE_URL": server.url}))

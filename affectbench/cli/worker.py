@@ -1,0 +1,49 @@
+import os
+import signal
+import threading
+from contextlib import ExitStack
+from functools import partial
+
+import click
+
+QUEUES = ("default", "video")
+NICENESS = 5  # coders' answers come first
+
+
+@click.command()
+@click.option("--queue", type=click.Choice(QUEUES), help="Serve only this one. Imports and reports are `default`.")
+@click.option("--concurrency", default=2, show_default=True, type=click.IntRange(1, 64), help="Jobs at once, a queue.")
+def command(queue: str | None, concurrency: int) -> None:
+    """Do background jobs, where REDIS_URL is set."""
+    from django.conf import settings
+    from django.db import connection
+
+    from affectbench.server.children import supervised
+    from affectbench.startup import open_installation, refuse_unsafe_setup
+
+    refuse_unsafe_setup()
+    if not settings.REDIS_URL:
+        raise click.ClickException("Set REDIS_URL to use separate workers. Without it, `serve` does the jobs itself.")
+    open_installation()
+    connection.close()
+    if queue:
+        return _serve_queue(queue, concurrency)
+    stop = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    # A Celery worker for each queue. One for both would fill up with videos while a report waits.
+    with ExitStack() as children:
+        for name in QUEUES:
+            children.enter_context(supervised(partial(_serve_queue, name, concurrency)))
+        stop.wait()
+    return None
+
+
+def _serve_queue(queue: str, concurrency: int) -> None:
+    from affectbench.celery import app
+    from affectbench.server.children import end_with_parent
+
+    end_with_parent()
+    os.nice(NICENESS)
+    options = [f"--queues={queue}", f"--hostname={queue}@%h", f"--concurrency={concurrency}"]
+    app.worker_main(["--quiet", "worker", *options, "--without-gossip", "--without-mingle", "--without-heartbeat"])
