@@ -8,16 +8,25 @@ from pathlib import Path
 
 import platformdirs
 
+from foundation.errors import InputError
+
+KEY_FILE = "secret-key"
+RESTORE_MARKER = "restoring"
+
+
+def data_folder_path() -> Path:
+    folder = Path(os.environ.get("AFFECTBENCH_HOME") or platformdirs.user_data_dir("affectbench", appauthor=False))
+    return folder.expanduser().resolve()
+
 
 def data_folder() -> Path:
-    folder = Path(os.environ.get("AFFECTBENCH_HOME") or platformdirs.user_data_dir("affectbench", appauthor=False))
-    folder = folder.expanduser().resolve()
+    folder = data_folder_path()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
 
 
 def secret_key(folder: Path) -> str:
-    path = folder / "secret-key"
+    path = folder / KEY_FILE
     if not path.exists():
         # Linking is atomic, so processes that start together agree on one whole key.
         with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
@@ -26,3 +35,18 @@ def secret_key(folder: Path) -> str:
             os.fsync(draft.fileno())
             os.link(draft.name, path)
     return path.read_text().strip()
+
+
+def check_not_restoring(folder: Path) -> None:
+    if (folder / RESTORE_MARKER).exists():
+        raise InputError(f"A restore into {folder} has not finished. Wait for it, or run `affectbench restore` again.")
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a new or removed name in it survive a power cut. Windows has no such call."""
+    if os.name == "posix":
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

@@ -10,6 +10,7 @@ from django.core.management import call_command
 from django.db import connection
 
 import affectbench.celery  # noqa: F401 - chooses the settings
+from affectbench.home import check_not_restoring, data_folder_path
 from foundation.checks import setup_errors
 from foundation.errors import InputError
 
@@ -23,6 +24,7 @@ def refuse_unsafe_setup() -> None:
 
 def open_installation() -> None:
     """Load Django, and bring the database up to this version."""
+    check_not_restoring(data_folder_path())
     django.setup()
     with one_process_at_a_time():
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)

@@ -3,7 +3,7 @@ from importlib import import_module
 
 import click
 
-NAMES = ("bootstrap", "coverage", "browser", "coding", "scale", "outputs", "cutting", "editor")
+NAMES = ("bootstrap", "coverage", "browser", "coding", "crowd", "scale", "outputs", "cutting", "editor")
 
 
 @click.command()
