@@ -2,11 +2,10 @@
 
 import os
 import sys
-import threading
-from typing import Any
 
 from celery import Celery
-from celery.signals import worker_ready
+
+import affectbench.server.pool  # noqa: F401 - listens to the workers' signals
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "affectbench.settings")
 
@@ -17,10 +16,3 @@ sys.path[:] = search_path
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 app.set_default()
-
-
-@worker_ready.connect
-def start_sweeping(**_: Any) -> None:
-    from foundation.jobs.sweep import sweep_forever
-
-    threading.Thread(target=sweep_forever, daemon=True).start()

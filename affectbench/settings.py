@@ -89,6 +89,7 @@ database = env.db_url_config(DATABASE_URL) if DATABASE_URL else None
 DATABASES = {
     "default": {
         "CONN_MAX_AGE": None,
+        "CONN_HEALTH_CHECKS": True,  # or each kept connection fails one request after PostgreSQL restarts
         **(
             database
             or {
@@ -168,9 +169,12 @@ if REDIS_URL:
         }
     }
 CELERY_BROKER_URL = REDIS_URL or "memory://"
-CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 1}  # the sweep makes up for a miss
+# No retries: the sweep makes up for a miss.
+CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 5}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # a worker waits for Redis however long it is away
-CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {queue: {"routing_key": queue} for queue in ("default", "video")}
+CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {
+    queue: {"routing_key": queue} for queue in ("default", "reports", "video")
+}
 CELERY_TASK_DEFAULT_QUEUE = "default"
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_TASK_IGNORE_RESULT = True  # the job's row holds it

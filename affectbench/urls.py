@@ -1,10 +1,13 @@
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView
 
-from foundation.health import healthz
+from foundation.health import healthz, readyz
+
+handler500 = "foundation.outages.server_error"
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
+    path("readyz", readyz, name="readyz"),
     path("api/schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("", include("foundation.accounts.urls")),
     path("", include("annotation.urls")),

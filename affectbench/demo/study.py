@@ -21,7 +21,7 @@ from annotation.services.studies import study_create
 from annotation.services.videos import stored_video
 from evaluation.services.reports import report_request
 from evaluation.services.uploads import outputs_upload
-from foundation.jobs import DEFAULT, run_pending
+from foundation.jobs import DEFAULT, REPORTS, run_pending
 from foundation.models import User
 
 NAME = "Demo: drawn faces"
@@ -40,7 +40,7 @@ def demo_coding_path(owner: User, say: Callable[[str], None]) -> str | None:
         say("Scoring its simulated classifiers…")
         run_pending(DEFAULT)
         report_request(study)
-        run_pending(DEFAULT)
+        run_pending(REPORTS)
     round_ = study.rounds.filter(state=Round.State.OPEN, kind=Round.Kind.CODING).order_by("id").first()
     return reverse("coding", args=[round_.code]) if round_ else None
 

@@ -1,8 +1,11 @@
-"""The embedded job worker. It applies the same Celery tasks that a broker would deliver."""
+"""A process that runs jobs: the embedded worker, and what it has in common with Celery's."""
 
 import os
+import shutil
 import signal
 import threading
+from collections.abc import Callable
+from typing import NoReturn
 
 import django
 
@@ -10,6 +13,7 @@ import affectbench.celery  # noqa: F401 - chooses the settings, and finds the ta
 from affectbench.server.children import end_with_parent
 
 NICENESS = 5  # coders' answers come first
+HAND_BACK_SECONDS = 1  # a job of its own may hold SQLite's write lock
 
 
 def work() -> None:
@@ -20,10 +24,26 @@ def work() -> None:
     if hasattr(os, "nice"):
         os.nice(NICENESS)
     django.setup()
-    from foundation.jobs.running import release_leases
     from foundation.jobs.threads import start_threads
 
+    leave = begin_working()
     start_threads(stop)
     stop.wait()
-    release_leases()
-    os._exit(0)  # without waiting for the jobs: they start again next time
+    leave()
+
+
+def begin_working() -> Callable[[], NoReturn]:
+    """Returns what ends this process without waiting for its jobs: they start again next time."""
+    from foundation.jobs.lease import release_leases
+    from foundation.jobs.scratch import own_scratch_folder
+
+    scratch = own_scratch_folder()
+
+    def leave() -> NoReturn:
+        handing_back = threading.Thread(target=release_leases, daemon=True)
+        handing_back.start()
+        handing_back.join(HAND_BACK_SECONDS)
+        shutil.rmtree(scratch, ignore_errors=True)
+        os._exit(0)
+
+    return leave

@@ -23,7 +23,7 @@ from evaluation.services.runs import runs_bring_up_to_date
 from evaluation.stats import Inputs, Settings, evaluate, filters
 from evaluation.stats.report import FORMAT_VERSION
 from foundation.errors import InputError
-from foundation.jobs import Progress, enqueue
+from foundation.jobs import REPORTS, Progress, enqueue
 from foundation.models import Job
 from foundation.storage import discard
 
@@ -135,7 +135,11 @@ def _enqueue(study: Study, options: Mapping[str, Any], state: ReportState) -> No
         raise InputError(f"{MAX_WAITING} reports of this study are waiting already. Try again when they are done.")
     report = study.reports.create(key=_key(options), options=evaluation_options(options), inputs_version=state.version)
     report.job = enqueue(
-        "evaluation.compute_report", {"report_id": report.pk}, scope=study.scope, title="Computing the report"
+        "evaluation.compute_report",
+        {"report_id": report.pk},
+        scope=study.scope,
+        title="Computing the report",
+        queue=REPORTS,
     )
     report.save(update_fields=["job"])
 

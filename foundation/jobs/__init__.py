@@ -11,7 +11,18 @@ Define a kind of work in an app's `tasks.py`, and enqueue it by name in the tran
 A job may run again after a crash, so each task is idempotent and tolerates deleted rows.
 """
 
-from foundation.jobs.queue import DEFAULT, VIDEO, enqueue, job_retry
+from foundation.jobs.queue import DEFAULT, QUEUES, REPORTS, VIDEO, enqueue, job_conclude, job_retry
 from foundation.jobs.running import Progress, job_task, run_pending
 
-__all__ = ["DEFAULT", "VIDEO", "Progress", "enqueue", "job_retry", "job_task", "run_pending"]
+__all__ = [
+    "DEFAULT",
+    "QUEUES",
+    "REPORTS",
+    "VIDEO",
+    "Progress",
+    "enqueue",
+    "job_conclude",
+    "job_retry",
+    "job_task",
+    "run_pending",
+]

@@ -1,17 +1,20 @@
 """Putting jobs on the queue, and finding those whose turn it is."""
 
+from functools import partial
 from typing import Any
 
-from celery import current_app
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from foundation.jobs.broker import wake_worker_soon
 from foundation.models import Job
 
 DEFAULT = "default"
-VIDEO = "video"  # its own queue, so that an hour of video never holds up a report
+REPORTS = "reports"  # nothing else goes here, so no import, document or video holds up a report
+VIDEO = "video"
+QUEUES = (DEFAULT, REPORTS, VIDEO)
 
 
 def enqueue(task: str, arguments: dict[str, Any], *, scope: str, title: str, queue: str = DEFAULT) -> Job:
@@ -34,15 +37,17 @@ def job_retry(job: Job) -> None:
         _announce_after_commit(job)
 
 
+def job_conclude(job_id: int | None, outcome: str, *, failed: bool = False) -> None:
+    """Call in the transaction that does a job's work. An attempt that follows a kill could not say what was done."""
+    ending = {"state": Job.State.FAILED, "finished_at": timezone.now()} if failed else {}
+    Job.objects.filter(pk=job_id or 0).update(outcome=outcome, **ending)
+
+
 def due_jobs() -> QuerySet[Job]:
     """Those that wait, and those whose worker has stopped renewing its lease."""
     return Job.objects.filter(state__in=Job.UNFINISHED, due_at__lte=timezone.now())
 
 
-def announce(job: Job) -> None:
-    current_app.send_task(job.task, args=[job.pk], queue=job.queue, retry=False)
-
-
 def _announce_after_commit(job: Job) -> None:
     if settings.REDIS_URL:
-        transaction.on_commit(lambda: announce(job), robust=True)
+        transaction.on_commit(partial(wake_worker_soon, job.queue))

@@ -14,6 +14,7 @@ METHODS = ("get", "post", "put", "patch", "delete")
 # Routes outside a study, each with the reason why it may be reached without being a member.
 OPEN_TO_ALL = {
     "healthz": "tells nothing",
+    "readyz": "says only which parts work",
     "api/schema/": "describes the API",
     "sign-in/": "the way in",
     "sign-in/<str:secret>/": "the way in",
