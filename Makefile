@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-postgresql lint bench
+.PHONY: run test test-scaled lint bench
 
 run: .venv/installed
 	$(BIN)/affectbench serve --demo $(ARGS)
@@ -9,8 +9,8 @@ run: .venv/installed
 test: .venv/installed-test
 	$(BIN)/pytest -n auto $(ARGS)
 
-test-postgresql: .venv/installed-test
-	$(BIN)/python -m tests.on_postgresql -n auto $(ARGS)
+test-scaled: .venv/installed-test
+	$(BIN)/python -m tests.scaled -n auto $(ARGS)
 
 bench: .venv/installed-test
 	for name in coding browser bootstrap coverage scale outputs cutting editor; do echo "== $$name"; $(BIN)/python -m benchmarks $$name $(ARGS) || exit; done

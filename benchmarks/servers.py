@@ -78,9 +78,8 @@ def redis() -> Server:
         except RedisError:
             return False
 
-    return Server(
-        "Redis", ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""], answers, port, url
-    )
+    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", "", "--databases", "256"]
+    return Server("Redis", command, answers, port, url)
 
 
 @contextmanager

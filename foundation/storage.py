@@ -8,7 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
+from urllib.parse import quote
 
+from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
@@ -17,6 +19,7 @@ from foundation.files import Source
 
 BYTE_RANGE = re.compile(r"bytes=(\d{0,18})-(\d{0,18})")
 CHUNK_BYTES = 1 << 20
+VIDEO_RANGE_BYTES = 8 << 20  # a player asks for "all the rest" at every seek, and comes back for more
 
 
 def store(folder: str, content: IO[bytes] | File, suffix: str = "") -> str:
@@ -65,9 +68,16 @@ def file_response(
     request: HttpRequest, name: str, content_type: str, *, longest_range: int | None = None
 ) -> HttpResponseBase:
     """The stored file, or the byte range asked for: Safari plays no video without ranges."""
-    if not name or not default_storage.exists(name):
+    if not name:
         raise Http404
-    size = default_storage.size(name)
+    try:
+        size = default_storage.size(name)
+    except FileNotFoundError:
+        raise Http404 from None
+    if content_type.startswith("video/") and longest_range is None:
+        if settings.PROXY_SENDS_VIDEO:
+            return HttpResponse(content_type=content_type, headers={"X-Accel-Redirect": quote(f"/{name}")})
+        longest_range = VIDEO_RANGE_BYTES
     wanted = _requested_range(request.headers.get("Range", ""), size)
     if wanted is not None and not wanted:
         return HttpResponse(status=416, headers={"Content-Range": f"bytes */{size}"})

@@ -14,6 +14,7 @@ from annotation.services.studies import study_create
 from foundation.accounts.services import api_token_create, sign_in_link_create
 from foundation.jobs import run_pending, running
 from foundation.models import User
+from tests.scaled import celery_workers
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
@@ -113,8 +114,12 @@ def researcher(new_page, owner):
 
 
 @pytest.fixture
-def worker(transactional_db):
+def worker(transactional_db, settings):
     """Runs jobs in the background, as the embedded worker does. Tests without a browser call `run_pending`."""
+    if settings.REDIS_URL:
+        with celery_workers():
+            yield
+        return
     stop = threading.Event()
 
     def work():

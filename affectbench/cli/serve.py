@@ -1,4 +1,4 @@
-import os
+import sys
 from contextlib import nullcontext
 from ipaddress import IPv4Address, IPv6Address, ip_address
 
@@ -23,11 +23,13 @@ def command(host: IPv4Address | IPv6Address, port: int, demo: bool, workers: int
     from affectbench.server.children import supervised
     from affectbench.server.web import check_port_free, serve_web
     from affectbench.server.worker import work
-    from affectbench.startup import open_installation
+    from affectbench.startup import one_process_at_a_time, open_installation, refuse_unsafe_setup
 
-    if not host.is_loopback and not os.environ.get("AFFECTBENCH_URL"):
+    refuse_unsafe_setup()
+    public = settings.PUBLIC_URL.startswith("https://")
+    if not host.is_loopback and not public:
         raise click.ClickException(
-            f"Other machines can reach {host}. Put a TLS proxy in front, and set AFFECTBENCH_URL to its address."
+            f"Other machines can reach {host}. Put a TLS proxy in front, and set AFFECTBENCH_URL to its https:// address."
         )
     check_port_free(str(host), port)
     open_installation()
@@ -35,18 +37,22 @@ def command(host: IPv4Address | IPv6Address, port: int, demo: bool, workers: int
 
     from foundation.accounts.services import sign_in_link_create, user_first
 
-    user = user_first()
-    paths = {"Sign in (works once)": sign_in_link_create(user)}
+    with one_process_at_a_time():
+        user = user_first()
+    # A service's output goes to a log, which is no place for a link that signs someone in.
+    logged = public and not sys.stdout.isatty()
+    paths = {} if logged else {"Sign in (works once)": sign_in_link_create(user)}
     if demo:
         from affectbench.demo.study import demo_coding_path
 
-        if path := demo_coding_path(user, say=lambda text: click.echo(text, err=True)):
+        if (path := demo_coding_path(user, say=lambda text: click.echo(text, err=True))) and not logged:
             paths["Code the demo's clips"] = path
     connection.close()
     base = settings.PUBLIC_URL or f"http://{f'[{host}]' if host.version == 6 else host}:{port}"
 
     def announce() -> None:
         links = "".join(f"  {title + ':':<24}{base}{path}\n" for title, path in paths.items())
+        links = links or "  `affectbench link` prints a link that signs you in.\n"
         click.echo(f"\nAffectbench is running.\n\n{links}\nData is kept in {settings.HOME}. Ctrl+C stops the server.")
 
     with nullcontext() if settings.REDIS_URL else supervised(work):

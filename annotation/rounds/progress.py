@@ -123,5 +123,5 @@ def _imported_counts(round_: Round) -> tuple[int, int]:
     key = f"imported-counts/{round_.code}/{Study.objects.get(pk=round_.study_id).revision}"
     if (counts := cache.get(key)) is None:
         counts = round_.judgements.count(), round_.judgements.usable().count()
-        cache.set(key, counts, timeout=None)
+        cache.set(key, counts, timeout=24 * 3600)
     return counts

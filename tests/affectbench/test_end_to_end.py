@@ -3,6 +3,7 @@
 import re
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 from sklearn.metrics import roc_auc_score
 from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
@@ -11,6 +12,7 @@ from annotation.models import Trial
 from tests import coder_page
 from tests.installation import serving
 
+pytestmark = pytest.mark.end_to_end
 expect.set_options(timeout=30_000)
 LABELS = ["anger", "disgust", "fear", "happiness", "sadness", "surprise", "neutral"]
 # Made-up answers: the intended label, but for these slips.

@@ -1,0 +1,47 @@
+"""The database and end-to-end tests on throwaway PostgreSQL, Redis, Celery and S3 servers.
+
+python -m tests.scaled [pytest's arguments]
+"""
+
+import os
+import secrets
+import subprocess
+import sys
+from contextlib import contextmanager
+
+from benchmarks import servers
+
+CHOSEN = "database and (not browser or end_to_end)"
+
+
+@contextmanager
+def celery_workers():
+    """One for each queue, on the test's database and bucket. Like another machine's, their data folder is not ours."""
+    from django.conf import settings
+    from django.db import connection
+    from redis import Redis
+
+    with Redis.from_url(settings.REDIS_URL) as broker:
+        broker.flushdb()  # earlier tests did their jobs themselves, and left the messages
+    env = os.environ | {
+        "DJANGO_SETTINGS_MODULE": "affectbench.settings",
+        "DATABASE_URL": f"{settings.DATABASE_URL.rpartition('/')[0]}/{connection.settings_dict['NAME']}",
+        "AFFECTBENCH_HOME": str(settings.HOME / "workers"),
+    }
+    with servers.worker("--concurrency", "1", env=env):
+        yield
+
+
+def main():
+    with servers.s3() as bucket, servers.redis() as broker, servers.postgres("fsync=off") as database:
+        env = os.environ | {
+            "DATABASE_URL": database.url,
+            "SCALED_TESTS_REDIS": broker.url.removesuffix("/0"),
+            "SCALED_TESTS_S3": bucket.url,
+            "AFFECTBENCH_SECRET_KEY": secrets.token_hex(32),
+        }
+        return subprocess.call([sys.executable, "-m", "pytest", "-m", CHOSEN, *sys.argv[1:]], env=env)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
