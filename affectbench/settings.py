@@ -51,11 +51,13 @@ INSTALLED_APPS = [
     "evaluation",
 ]
 MIDDLEWARE = [
+    "foundation.middleware.private_by_default",
+    "foundation.middleware.logged",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "foundation.middleware.private_by_default",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "foundation.limits.InputLimits",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
@@ -63,6 +65,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
 ]
+SECURE_REFERRER_POLICY = "strict-origin"  # addresses hold secrets, and even our own proxy need not see them twice
 ROOT_URLCONF = "affectbench.urls"
 WSGI_APPLICATION = "affectbench.wsgi.application"
 DOWNLOAD_WAIT_SECONDS = 25  # for the job that makes a file; below the time limits of common proxies
@@ -135,6 +138,7 @@ STORAGES = {
 PROXY_SENDS_VIDEO = env.bool("AFFECTBENCH_PROXY_SENDS_VIDEO", False) and not S3_URL  # as deploy/Caddyfile does
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
+DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20  # JSON and forms; foundation.limits has the other limits
 DATA_UPLOAD_MAX_NUMBER_FILES = 1_000
 
 REST_FRAMEWORK = {
@@ -143,6 +147,11 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": [
+        "foundation.api.JSONParser",
+        "rest_framework.parsers.FormParser",
+        "rest_framework.parsers.MultiPartParser",
+    ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "foundation.api.Pagination",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
@@ -179,11 +188,19 @@ CELERY_TASK_DEFAULT_QUEUE = "default"
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_TASK_IGNORE_RESULT = True  # the job's row holds it
 
+LOG_LEVEL = env.str("AFFECTBENCH_LOG_LEVEL", "info" if PUBLIC_URL else "warning").upper()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"discreet": {"()": "foundation.logs.Formatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"level": "ERROR"}},
+    "loggers": {
+        "affectbench": {"level": LOG_LEVEL},
+        "foundation": {"level": LOG_LEVEL},
+        "django": {"level": "ERROR"},
+        "django.server": {"level": "CRITICAL"},  # it would quote whole addresses
+        "_granian": {"level": "ERROR", "propagate": True},  # in place of its own handler
+    },
 }
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False

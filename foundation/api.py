@@ -1,12 +1,16 @@
 """What every REST endpoint shares: tokens, paging, the shape of a refusal, and jobs."""
 
+import re
 from dataclasses import asdict
 from typing import Any
 
-from rest_framework import authentication, exceptions, negotiation, pagination, serializers, views
+import orjson
+from rest_framework import authentication, exceptions, negotiation, pagination, parsers, serializers, views
 from rest_framework.response import Response
 
+from foundation.documents import MAX_NESTING, nests_too_deep
 from foundation.errors import InputError
+from foundation.limits import NOT_TEXT
 from foundation.models import ApiToken, Job, User
 from foundation.secrets import digest
 
@@ -21,11 +25,33 @@ class TokenAuthentication(authentication.TokenAuthentication):
         return token.user, token
 
 
+class JSONParser(parsers.JSONParser):
+    """Only what a database can hold. orjson refuses half characters and infinite numbers, which `json` lets in."""
+
+    def parse(self, stream: Any, media_type: str | None = None, parser_context: Any = None) -> Any:
+        text = stream.read()
+        try:
+            data = orjson.loads(text)
+        except orjson.JSONDecodeError as error:
+            raise exceptions.ParseError(f"This is not valid JSON: {error}") from error
+        if b"\\u0000" in text.replace(b"\\\\", b""):
+            raise exceptions.ParseError(NOT_TEXT)
+        if nests_too_deep([data]):
+            raise exceptions.ParseError(f"The JSON is nested more than {MAX_NESTING} deep.")
+        return data
+
+
 class Pagination(pagination.CursorPagination):
     ordering = "id"
     page_size = 200
     page_size_query_param = "page_size"
     max_page_size = 5_000
+
+    def decode_cursor(self, request: Any) -> Any:
+        cursor = super().decode_cursor(request)
+        if cursor and cursor.position is not None and not re.fullmatch("[0-9]{1,18}", str(cursor.position)):
+            raise exceptions.NotFound(self.invalid_cursor_message)
+        return cursor
 
 
 def exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -40,7 +40,7 @@ def read_json(source: Source) -> list[Any]:
         raise InputError("The JSON holds a number that is too long. Export it again.", file=source.name) from error
     except RecursionError as error:
         raise too_deep from error
-    if _nests_too_deep(documents):
+    if nests_too_deep(documents):
         raise too_deep
     if _ODD_ESCAPE.search(text) and _NOT_TEXT.search(json.dumps(documents, ensure_ascii=False).replace("\\\\", "")):
         raise InputError("The JSON holds a null character or half a character. Remove it.", file=source.name)
@@ -58,7 +58,7 @@ def _text(source: Source) -> str:
         raise InputError("This JSON file is not Unicode text. Save it as UTF-8.", file=source.name) from error
 
 
-def _nests_too_deep(documents: list[Any]) -> bool:
+def nests_too_deep(documents: list[Any]) -> bool:
     level: list[Any] = [documents]
     for _ in range(MAX_NESTING + 1):
         level = [

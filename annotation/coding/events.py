@@ -6,6 +6,7 @@ from typing import Any
 
 from annotation.protocol import Protocol
 from foundation.errors import InputError
+from foundation.limits import UNSTORABLE
 
 MAX_EVENTS = 50
 MAX_OTHER_TEXT_LENGTH = 500
@@ -16,7 +17,6 @@ COUNTS = ("replays", "dropped_frames", "stalls")
 PAGE_FLAGS = ("hidden", "stalled", "dropped_frames", "late_start", "no_frame_clock", "clock_jump")
 FAILURE_REASONS = ("load", "decode", "stall", "missed")
 TICKET = re.compile(r"[\w-]{1,40}", re.ASCII)
-UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class EventError(InputError):

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
+
+from django.utils import timezone
 
 from annotation.coding import sql
 from annotation.coding.desk import Desk
 from annotation.coding.events import Event, EventError
-from annotation.coding.places import holds_expire
+from annotation.coding.places import HOLD, holds_expire
 from annotation.coding.seats import seat_retake
 from annotation.models import Coder, FormerToken, Round, Trial
 from foundation.errors import InputError
@@ -15,6 +18,10 @@ from foundation.secrets import digest
 
 class UnknownCoderError(Exception):
     pass
+
+
+class AwayError(Exception):
+    """The coder's right to videos has run out. A sync renews it, for the clips that are still theirs."""
 
 
 @dataclass(frozen=True)
@@ -53,14 +60,25 @@ def coder_sync(token: str, events: Sequence[Event] = ()) -> Status:
 def trial_video(token: str, number: int) -> str | None:
     """The stored file that this coder may fetch for this trial now, if any."""
     trials = Trial.objects.filter(
-        coder__token_digest=digest(token), number=number, holding=True, round__state=Round.State.OPEN
+        coder__token_digest=digest(token),
+        coder__withdrawn_at=None,
+        number=number,
+        holding=True,
+        round__state=Round.State.OPEN,
     )
-    for state, protocol, video, silent in trials.values_list(
-        "state", "round__protocol", "clip__video", "clip__silent_video"
+    for state, seen_at, protocol, video, silent in trials.values_list(
+        "state", "coder__seen_at", "round__protocol", "clip__video", "clip__silent_video"
     ):
         if state == Trial.State.UNSEEN or not protocol["play_once"]:
+            check_present(seen_at)
             return video if protocol["sound"] else silent
     return None
+
+
+def check_present(seen_at: datetime | None) -> None:
+    """Videos expire with the holds, even where nobody else has come for the clips."""
+    if seen_at is None or seen_at < timezone.now() - HOLD:
+        raise AwayError
 
 
 @sql.turn()

@@ -5,12 +5,13 @@ from typing import Any
 
 from annotation.coding import sql
 from annotation.coding.desk import FAILURES_ALLOWED
-from annotation.coding.events import MAX_OTHER_TEXT_LENGTH, UNSTORABLE
-from annotation.coding.services import coder_with
+from annotation.coding.events import MAX_OTHER_TEXT_LENGTH
+from annotation.coding.services import check_present, coder_with
 from annotation.models import Clip, Coder, Round
 from annotation.protocol import Protocol
 from annotation.protocol_parts import PracticeClip, Question
 from foundation.errors import InputError
+from foundation.limits import UNSTORABLE
 
 NUMBER = re.compile(r"-?(\d{1,15}(\.\d{1,15})?|\.\d{1,15})", re.ASCII)
 
@@ -47,6 +48,7 @@ def practice_video(token: str, number: int) -> str | None:
         return None
     if step in coder.steps_done:
         return None
+    check_present(coder.seen_at)
     clips = Clip.objects.filter(study=coder.study_id, name=practice.clip)
     return clips.values_list("video" if protocol.sound else "silent_video", flat=True).first()
 

@@ -15,7 +15,7 @@ from annotation.coding.check_clip import COUNTS, check_clip
 from annotation.coding.events import EventError, read_events
 from annotation.coding.joining import TooManyJoinsError, coder_join, coder_resume, coder_withdraw
 from annotation.coding.page import round_response
-from annotation.coding.services import UnknownCoderError, coder_sync, trial_video
+from annotation.coding.services import AwayError, UnknownCoderError, coder_sync, trial_video
 from annotation.coding.steps import practice_video, step_pass
 from annotation.models import Round
 from annotation.self_report.page import subject_response
@@ -33,6 +33,8 @@ def coder_endpoint(view: View) -> View:
         except UnknownCoderError:
             reply = {"detail": "This coder is unknown. Follow the study's link again.", "unknown_coder": True}
             return JsonResponse(reply, status=401, headers={"WWW-Authenticate": "Bearer"})
+        except AwayError:
+            return JsonResponse({"detail": "This address has expired. Sync, then ask again."}, status=409)
         except Http404:
             return JsonResponse({"detail": "There is nothing for you at this address now."}, status=404)
         except TooManyJoinsError as error:

@@ -128,6 +128,8 @@ class UploadDetail(Uploads, generics.RetrieveDestroyAPIView[RecordingUpload]):
 
 
 class UploadChunk(Uploads):
+    streams = True  # see foundation.limits: its body is a file, under a limit of its own
+
     @extend_schema(request={"application/octet-stream": bytes})
     def put(self, request: Request, offset: int, **path: int) -> Response:
         """The file's bytes from `offset` on. Sending a chunk again changes nothing. The last one starts `job`."""

@@ -70,8 +70,12 @@ export class Server extends EventTarget {
     return (this.#running ??= this.#run());
   }
 
-  video(number, signal, kind = "trials") {
-    return fetch(`/api/coding/${kind}/${number}/video`, { headers: bearing(this.#token), credentials: "omit", signal });
+  /** The right to videos expires during a long pause. It is then renewed, for the caller's next try. */
+  async video(number, signal, kind = "trials") {
+    const options = { headers: bearing(this.#token), credentials: "omit", signal };
+    const response = await fetch(`/api/coding/${kind}/${number}/video`, options);
+    if (response.status === 409) await this.sync();
+    return response;
   }
 
   /** Record a step before the trials, however many tries it takes. A refusal has a `detail`. */
