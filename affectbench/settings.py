@@ -186,6 +186,7 @@ CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {
 }
 CELERY_TASK_DEFAULT_QUEUE = "default"
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60  # a busy machine takes longer than the default to start one
 CELERY_TASK_IGNORE_RESULT = True  # the job's row holds it
 
 LOG_LEVEL = env.str("AFFECTBENCH_LOG_LEVEL", "info" if PUBLIC_URL else "warning").upper()

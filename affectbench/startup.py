@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 import django
 from django.conf import settings
-from django.core.files import locks
 from django.core.management import call_command
 from django.db import connection
+from filelock import FileLock
 
 import affectbench.celery  # noqa: F401 - chooses the settings
 from affectbench.home import check_not_restoring, data_folder_path
@@ -42,6 +42,5 @@ def one_process_at_a_time() -> Iterator[None]:
             with connection.cursor() as cursor:
                 cursor.execute("SELECT pg_advisory_unlock(%s)", [STARTUP_LOCK])
     else:
-        with (settings.HOME / "startup.lock").open("w") as file:
-            locks.lock(file, locks.LOCK_EX)
+        with FileLock(settings.HOME / "startup.lock"):
             yield

@@ -19,10 +19,7 @@ def celery_workers():
     """One for each queue, on the test's database and bucket. Like another machine's, their data folder is not ours."""
     from django.conf import settings
     from django.db import connection
-    from redis import Redis
 
-    with Redis.from_url(settings.REDIS_URL) as broker:
-        broker.flushdb()  # earlier tests did their jobs themselves, and left the messages
     env = os.environ | {
         "DJANGO_SETTINGS_MODULE": "affectbench.settings",
         "DATABASE_URL": f"{settings.DATABASE_URL.rpartition('/')[0]}/{connection.settings_dict['NAME']}",

@@ -29,7 +29,7 @@ def command(host: IPv4Address | IPv6Address, port: int, demo: bool, workers: int
     public = settings.PUBLIC_URL.startswith("https://")
     if not host.is_loopback and not public:
         raise click.ClickException(
-            f"Other machines can reach {host}. Put a TLS proxy in front, and set AFFECTBENCH_URL to its https:// address."
+            f"Other machines can reach {host}. Put a TLS proxy in front, and set AFFECTBENCH_URL to its https address."
         )
     check_port_free(str(host), port)
     open_installation()

@@ -6,12 +6,11 @@ from functools import partial
 
 import click
 
-QUEUES = ("default", "video")
-NICENESS = 5  # coders' answers come first
+QUEUES = ("default", "reports", "video")  # as in foundation.jobs, which `--help` must not load
 
 
 @click.command()
-@click.option("--queue", type=click.Choice(QUEUES), help="Serve only this one. Imports and reports are `default`.")
+@click.option("--queue", type=click.Choice(QUEUES), help="Serve only this one, instead of all.")
 @click.option("--concurrency", default=2, show_default=True, type=click.IntRange(1, 64), help="Jobs at once, a queue.")
 def command(queue: str | None, concurrency: int) -> None:
     """Do background jobs, where REDIS_URL is set."""
@@ -31,7 +30,7 @@ def command(queue: str | None, concurrency: int) -> None:
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
-    # A Celery worker for each queue. One for both would fill up with videos while a report waits.
+    # A Celery worker for each queue. One for all would fill up with videos while a report waits.
     with ExitStack() as children:
         for name in QUEUES:
             children.enter_context(supervised(partial(_serve_queue, name, concurrency)))
@@ -42,6 +41,7 @@ def command(queue: str | None, concurrency: int) -> None:
 def _serve_queue(queue: str, concurrency: int) -> None:
     from affectbench.celery import app
     from affectbench.server.children import end_with_parent
+    from affectbench.server.worker import NICENESS
 
     end_with_parent()
     os.nice(NICENESS)
