@@ -1,11 +1,11 @@
-"""The coder's endpoints in the OpenAPI document. They are plain Django views, which drf-spectacular does not see."""
+"""Coders' and subjects' endpoints in the OpenAPI document: plain Django views, which drf-spectacular does not see."""
 
 from typing import Any
 
 from annotation.coding.events import COUNTS, FAILURE_REASONS, MAX_EVENTS, PAGE_FLAGS, TIMES
 
 Schema = dict[str, Any]
-TEXT, WHOLE, TRUTH = {"type": "string"}, {"type": "integer"}, {"type": "boolean"}
+TEXT, WHOLE, NUMBER, TRUTH = ({"type": name} for name in ("string", "integer", "number", "boolean"))
 
 
 def _object(*required: str, **properties: Schema) -> Schema:
@@ -37,7 +37,7 @@ EVENT = _object(
     mixed=TRUTH,
     ratings={"type": "object", "additionalProperties": WHOLE},
     flags=_list(_one_of(*PAGE_FLAGS)),
-    **dict.fromkeys(TIMES, {"type": "number"}),  # noqa: RUF024 - never changed
+    **dict.fromkeys(TIMES, NUMBER),
     **dict.fromkeys(COUNTS, WHOLE),
 )
 STATUS = _object(
@@ -56,9 +56,9 @@ REFUSAL = {"description": "Refused, with the reason", **_json(_object("detail", 
 
 def _operation(name: str, summary: str, responses: Schema, parameters: Schema, *, token: bool) -> Schema:
     return {
-        "operationId": f"coding_{name}",
+        "operationId": name,
         "summary": summary,
-        "tags": ["coding"],
+        "tags": [name.partition("_")[0]],
         "security": [{"coderToken": []}] if token else [],
         "parameters": [{"name": key, "in": "path", "required": True, "schema": parameters[key]} for key in parameters],
         "responses": responses | {"4XX": REFUSAL},
@@ -79,7 +79,7 @@ def _video(name: str, summary: str, *, token: bool = True, **parameters: Schema)
 
 PATHS = {
     "rounds/{code}/join": _post(
-        "join",
+        "coding_join",
         "Consent and join. Propose a random token, and the request can be repeated",
         _object("consent", consent=TEXT, version=TEXT, token=TEXT, participant_id=TEXT),
         _object(token=TEXT),
@@ -87,33 +87,74 @@ PATHS = {
         code=TEXT,
     ),
     "rounds/{code}/resume": _post(
-        "resume",
+        "coding_resume",
         "Use up a resume link, and move its coder to the proposed token",
         _object("secret", "token", secret=TEXT, token=TEXT),
         _object(token=TEXT),
         code=TEXT,
     ),
     "sync": _post(
-        "sync",
+        "coding_sync",
         "Apply events in one transaction, and renew and top up the holds",
         _object("events", events=_list(EVENT) | {"maxItems": MAX_EVENTS}),
         STATUS,
     ),
     "step": _post(
-        "step",
+        "coding_step",
         "Record questions, word_list, playback_check, playback_failed or practice:N",
         STEP,
         _object(label=TEXT, feedback=TEXT),
     ),
-    "withdraw": _post("withdraw", "Erase this coder", _object(), _object()),
-    "trials/{number}/video": _video("trial_video", "A held trial's video, with byte ranges", number=WHOLE),
-    "practice/{number}/video": _video("practice_video", "A practice clip that is not yet answered", number=WHOLE),
-    "check/{squares}/{beeps}": _video("check", "A generated test clip", token=False, squares=WHOLE, beeps=WHOLE),
+    "withdraw": _post("coding_withdraw", "Erase this coder", _object(), _object()),
+    "trials/{number}/video": _video("coding_trial_video", "A held trial's video, with byte ranges", number=WHOLE),
+    "practice/{number}/video": _video(
+        "coding_practice_video", "A practice clip that is not yet answered", number=WHOLE
+    ),
+    "check/{squares}/{beeps}": _video("coding_check", "A generated test clip", token=False, squares=WHOLE, beeps=WHOLE),
+}
+SELF_REPORT = _object(
+    *("trial", "version", "ratings"),
+    trial=TEXT,
+    version=TEXT,
+    ratings={"type": "object", "additionalProperties": WHOLE},
+    text=TEXT,
+)
+SUBJECT_STATUS = _object(
+    state=_one_of("rating", "done", "closed"),
+    version=TEXT,
+    total=WHOLE,
+    trials=_list(_object(number=TEXT, recording=WHOLE, interval=WHOLE, begin_s=NUMBER, end_s=NUMBER)),
+    recordings={
+        "type": "object",
+        "additionalProperties": _object(video=TEXT, screen=TEXT | {"nullable": True}, screen_offset_s=NUMBER),
+    },
+)
+SUBJECT_PATHS = {
+    "rounds/{code}/join": _post(
+        "subjects_join",
+        "Consent. The token is the secret in the subject's link",
+        _object("token", "consent", "version", token=TEXT, consent=TEXT, version=TEXT),
+        _object(token=TEXT),
+        "201",
+        code=TEXT,
+    ),
+    "sync": _post(
+        "subjects_sync",
+        "Store ratings in one transaction, and get the intervals left with fresh video addresses",
+        _object("events", events=_list(SELF_REPORT) | {"maxItems": MAX_EVENTS}),
+        SUBJECT_STATUS,
+    ),
+    "withdraw": _post("subjects_withdraw", "Erase this subject's answers, consent and link", _object(), _object()),
+    "videos/{signature}": _video(
+        "subjects_video", "A recording, at an address that expires", token=False, signature=TEXT
+    ),
 }
 
 
 def add_coder_endpoints(result: Schema, **_: Any) -> Schema:
-    result["paths"] |= {f"/api/coding/{path}": operations for path, operations in PATHS.items()}
+    for root, paths in {"coding": PATHS, "self-annotation": SUBJECT_PATHS}.items():
+        result["paths"] |= {f"/api/{root}/{path}": operations for path, operations in paths.items()}
     schemes = result.setdefault("components", {}).setdefault("securitySchemes", {})
-    schemes["coderToken"] = {"type": "http", "scheme": "bearer", "description": "The token of a coder who has joined"}
+    description = "The token of a coder who has joined, or the secret in a subject's link"
+    schemes["coderToken"] = {"type": "http", "scheme": "bearer", "description": description}
     return result
