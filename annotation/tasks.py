@@ -1,16 +1,21 @@
 from contextlib import suppress
+from datetime import datetime
+
+from django.dispatch import receiver
 
 from annotation.models import Recording, RecordingUpload, Study, Upload
 from annotation.quality.checks import quality_compute
 from annotation.recordings.conversion import upload_convert
 from annotation.recordings.cutting import CUTTING, Order, orders_cut
 from annotation.recordings.uploads import EXPIRY, upload_expire
+from annotation.services import leftovers
 from annotation.services.imports import table_import
 from annotation.services.traces import UPLOAD_DROPPED, remains_remove
 from annotation.services.uploads import archive_unpack
 from annotation.services.videos import video_import
 from foundation.errors import InputError
-from foundation.jobs import Progress, job_task
+from foundation.jobs import Progress, job_interrupted, job_task
+from foundation.models import Job
 
 IMPORTERS = {Upload.Kind.VIDEO: video_import, Upload.Kind.ARCHIVE: archive_unpack}
 
@@ -57,3 +62,14 @@ def refuse_dropped_upload(progress: Progress) -> None:
 @job_task("annotation.remove_remains")
 def remove_remains(progress: Progress, *, files: list[str]) -> None:
     remains_remove(files)
+
+
+@receiver(job_interrupted)
+def plan_removing_leftovers(job: Job, **_: object) -> None:
+    leftovers.leftovers_plan(job)
+
+
+@job_task(leftovers.TASK)
+def remove_leftovers(progress: Progress, *, study_id: str, since: str, until: str) -> None:
+    if study := Study.objects.filter(pk=study_id).first():
+        leftovers.leftovers_remove(study, datetime.fromisoformat(since), datetime.fromisoformat(until))

@@ -80,10 +80,10 @@ class Server:
             with suppress(psutil.NoSuchProcess):
                 member.kill()
         self.process.wait()
-        wait_until(lambda: all(map(_has_ended, family)), f"the end of {self.name}")
+        wait_until(lambda: all(map(has_ended, family)), f"the end of {self.name}")
 
 
-def _has_ended(process: psutil.Process) -> bool:
+def has_ended(process: psutil.Process) -> bool:
     try:
         return process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:

@@ -7,8 +7,8 @@ from foundation.jobs import Progress, job_task
 
 
 @job_task("evaluation.read_outputs")
-def read_outputs(progress: Progress, *, upload_id: int) -> str | None:
-    return upload_read(upload_id, progress)
+def read_outputs(progress: Progress, *, upload_id: int) -> None:
+    upload_read(upload_id, progress)
 
 
 @job_task(REFRESH_TASK)

@@ -11,7 +11,11 @@ class DiskStorage(FileSystemStorage):
     """A file is on disk when `save` returns, so a row that names it never outlives it in a power cut."""
 
     def _save(self, name: str, content: File) -> str:
-        name = super()._save(name, content)  # type: ignore[misc]
+        try:
+            name = super()._save(name, content)  # type: ignore[misc]
+        except OSError:
+            self.delete(name)  # half a file would keep a full disk full
+            raise
         path = Path(self.path(name))
         # Its folders too, up to the data folder: any of them may be new.
         for entry in [path, *path.parents[: len(Path(name).parts) + 1]]:

@@ -1,8 +1,8 @@
 """Storing, changing and deleting recordings."""
 
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from annotation.services.studies import study_hold, study_touch
 from annotation.video import Converted, frame_times, thumbnails
 from annotation.video.checks import MAX_HOURS
 from foundation.errors import InputError
+from foundation.keeping import kept_unless_failed
 from foundation.storage import discard, discard_folder, store, store_path
 
 Transaction = Callable[[], AbstractContextManager[Any]]
@@ -37,7 +38,7 @@ def recording_store(
     """
     folder = f"{study.scope}/recordings"
     times = frame_times(converted.video).astype(STORED_AS).tobytes()
-    with tempfile.TemporaryDirectory() as scratch, _kept_unless_failed() as keep:
+    with tempfile.TemporaryDirectory() as scratch, kept_unless_failed() as keep:
         drawn = thumbnails(converted.video, Path(scratch))
         recording = Recording(
             study=study,
@@ -61,7 +62,7 @@ def screen_store(
     recording: Recording, converted: Converted, *, offset_s: float = 0, within: Transaction = transaction.atomic
 ) -> None:
     """Give the recording a second video, in place of any that it has."""
-    with _kept_unless_failed() as keep:
+    with kept_unless_failed() as keep:
         file = keep(store_path(f"{recording.study.scope}/recordings", converted.video))
         with within():
             _screen_replace(recording, file, offset_s)
@@ -133,20 +134,4 @@ def _screen_replace(recording: Recording, file: str, offset_s: float) -> None:
     recording.refresh_from_db()
     former, recording.screen_video, recording.screen_offset_s = recording.screen_video, file, offset_s
     recording.save(update_fields=["screen_video", "screen_offset_s"])
-    transaction.on_commit(lambda: discard(former))
-
-
-@contextmanager
-def _kept_unless_failed() -> Iterator[Callable[[str], str]]:
-    """Yields a function that notes a stored file, to be removed if the block fails."""
-    files: list[str] = []
-
-    def keep(file: str) -> str:
-        files.append(file)
-        return file
-
-    try:
-        yield keep
-    except BaseException:
-        discard(*files)
-        raise
+    transaction.on_commit(lambda: discard(former), robust=True)

@@ -17,6 +17,7 @@ from annotation.video.checks import EMPTY
 from foundation.errors import InputError
 from foundation.files import GB
 from foundation.jobs import VIDEO, enqueue
+from foundation.keeping import kept_unless_failed
 from foundation.models import Job
 from foundation.storage import discard, discard_folder, store
 
@@ -57,8 +58,8 @@ def chunk_store(upload: RecordingUpload, offset: int, content: bytes) -> Recordi
     crc32 = zlib.crc32(content)
     if not _is_new(upload, offset, len(content), crc32):
         return upload
-    file = store(upload.folder, ContentFile(content))
-    try:
+    with kept_unless_failed() as keep:
+        file = keep(store(upload.folder, ContentFile(content)))
         with transaction.atomic():
             held = RecordingUpload.objects.select_for_update().filter(pk=upload.pk).first()
             if held is None:
@@ -72,9 +73,6 @@ def chunk_store(upload: RecordingUpload, offset: int, content: bytes) -> Recordi
                 task, title = "annotation.convert_recording", f"Converting {held.file_name}"
                 held.job = enqueue(task, {"upload_id": held.pk}, scope=upload.study.scope, title=title, queue=VIDEO)
             held.save()
-    except BaseException:
-        discard(file)
-        raise
     return held
 
 
@@ -89,7 +87,7 @@ def upload_close(upload: RecordingUpload) -> bool:
     """Delete the row, and the chunks after commit. False where another has done so already."""
     Job.objects.filter(task=EXPIRY, state=Job.State.QUEUED, arguments__upload_id=upload.pk).delete()
     folder = upload.folder
-    transaction.on_commit(lambda: discard_folder(folder))
+    transaction.on_commit(lambda: discard_folder(folder), robust=True)
     return bool(RecordingUpload.objects.filter(pk=upload.pk).delete()[0])
 
 

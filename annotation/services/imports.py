@@ -15,7 +15,7 @@ from annotation.services.uploads import consuming
 from annotation.tables import read_clips, read_coders, read_judgements, split_clips
 from foundation.errors import InputError
 from foundation.files import Source
-from foundation.jobs import Progress
+from foundation.jobs import Progress, job_conclude
 from foundation.storage import stored_source
 from foundation.tables import UnclearColumnsError
 from foundation.words import counted
@@ -49,6 +49,8 @@ def table_import(upload: Upload, progress: Progress) -> str:
             if options.get("confirmed"):
                 choices = {name: options.get(name) for name in REMEMBERED}
                 mapping_remember(upload.study, upload.user, upload.kind, head.columns, choices)
+            outcome = _outcome(upload, table, done, remembered=earlier is not None)
+            job_conclude(upload.job_id, outcome)
     except AlreadyImportedError:
         raise
     except InputError as error:
@@ -56,7 +58,11 @@ def table_import(upload: Upload, progress: Progress) -> str:
         question["is_faulty"] = not (options.get("ask") or isinstance(error, UnclearColumnsError))
         Upload.objects.filter(pk=upload.pk).update(question=question)
         raise
-    how = ", read as you chose for an earlier table with these columns" if earlier else ""
+    return outcome
+
+
+def _outcome(upload: Upload, table: pd.DataFrame, done: str, *, remembered: bool) -> str:
+    how = ", read as you chose for an earlier table with these columns" if remembered else ""
     left_out = [f"Left out {counted(rows, 'row')}: {why}." for why, rows in table.attrs["left_out"].items() if rows]
     return "\n".join([f"{upload.name}: {done}{how}.", *left_out, *table.attrs["warnings"]])
 

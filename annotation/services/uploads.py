@@ -13,7 +13,8 @@ from annotation.models import Study, Upload
 from annotation.services.studies import study_touch
 from foundation.errors import InputError
 from foundation.files import GB, expand
-from foundation.jobs import DEFAULT, VIDEO, Progress, enqueue, job_retry
+from foundation.jobs import DEFAULT, VIDEO, Progress, enqueue, job_conclude, job_retry
+from foundation.keeping import kept_unless_failed
 from foundation.models import Job, User
 from foundation.storage import discard, store, stored_source
 
@@ -35,7 +36,10 @@ def upload_create(
     study: Study, kind: Upload.Kind, name: str, content: IO[bytes] | File, *, by: User | None = None, **options: Any
 ) -> Job:
     """`options` are for a table's reader. With `ask`, the table waits for the mapper."""
-    return _enqueue(_stored(study, kind, name, content, options), by)
+    with kept_unless_failed() as keep:
+        upload = _stored(study, kind, name, content, options)
+        keep(upload.file)
+        return _enqueue(upload, by)
 
 
 def waiting_tables(study: Study) -> QuerySet[Upload]:
@@ -57,22 +61,21 @@ def archive_unpack(upload: Upload, progress: Progress) -> None:
         raise InputError("This zip holds no files.", file=upload.name)
     unpacked: list[Upload] = []
     damaged: list[InputError] = []
-    try:
+    with kept_unless_failed() as keep:
         for done, entry in enumerate(entries):
             progress(done / len(entries))
             try:
                 with entry.open() as content:
                     unpacked.append(_stored(upload.study, _kind_of(entry.name), entry.name, content, upload.options))
+                keep(unpacked[-1].file)
             except InputError as error:
                 damaged.append(error)
         with consuming(upload):
             for entry_upload in unpacked:
                 _enqueue(entry_upload, upload.user)
-    except BaseException:
-        discard(*(entry_upload.file for entry_upload in unpacked))
-        raise
-    if damaged:
-        raise InputError.of([problem for error in damaged for problem in error.problems])
+            if damaged:
+                refusal = InputError.of([problem for error in damaged for problem in error.problems])
+                job_conclude(upload.job_id, str(refusal), failed=True)
 
 
 @contextmanager
@@ -83,7 +86,7 @@ def consuming(upload: Upload) -> Iterator[None]:
         if not Upload.objects.filter(pk=upload.pk).delete()[0]:
             raise Upload.DoesNotExist
         yield
-        transaction.on_commit(lambda: discard(upload.file))
+        transaction.on_commit(lambda: discard(upload.file), robust=True)
 
 
 @transaction.atomic

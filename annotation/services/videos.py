@@ -13,6 +13,7 @@ from annotation.services.uploads import consuming
 from annotation.video import Converted, convert
 from foundation.errors import InputError
 from foundation.jobs import Progress
+from foundation.keeping import kept_unless_failed
 from foundation.storage import discard, local_path, store_path
 
 
@@ -38,14 +39,11 @@ def video_import(upload: Upload, progress: Progress) -> None:
 def stored_video(study: Study, converted: Converted) -> Iterator[dict[str, Any]]:
     """Put the files in storage and yield a clip's fields for them. They are removed if the block fails."""
     folder = f"{study.scope}/clips"
-    video, poster = store_path(folder, converted.video), store_path(folder, converted.poster)
-    silent_video = store_path(folder, converted.silent) if converted.silent else video
     facts = {name: getattr(converted, name) for name in ("duration_s", "width", "height", "frame_rate")}
-    try:
+    with kept_unless_failed() as keep:
+        video, poster = keep(store_path(folder, converted.video)), keep(store_path(folder, converted.poster))
+        silent_video = keep(store_path(folder, converted.silent)) if converted.silent else video
         yield {"video": video, "silent_video": silent_video, "poster": poster, **facts}
-    except BaseException:
-        discard(video, silent_video, poster)
-        raise
 
 
 def _clip_for(upload: Upload, digest: str) -> Clip:

@@ -15,7 +15,7 @@ from evaluation.vendors import UnclearScaleError
 from evaluation.vendors.first_table import first_table, table_in_question
 from evaluation.vendors.labels import LabelMap
 from foundation.errors import InputError
-from foundation.jobs import Progress
+from foundation.jobs import Progress, job_conclude
 from foundation.models import Job
 from foundation.tables import UnclearColumnsError
 
@@ -25,17 +25,18 @@ QUESTIONS = {UnclearScaleError: State.NEEDS_SCALE, UnclearColumnsError: State.NE
 ONLY_READ = ("table", "understood", "problem", "state", "confirmed", *REMEMBERED)
 
 
-def upload_read(upload_id: int, progress: Progress) -> str | None:
+def upload_read(upload_id: int, progress: Progress) -> None:
     waiting = OutputUpload.objects.filter(pk=upload_id, state=State.READING)
     upload = waiting.select_related("study").first()
     if upload is None:
-        return None
+        return
     basis = Basis.of(upload.study)
     try:
         _look_at_table(upload, basis)
         with reading_of(upload, basis, progress) as reading, transaction.atomic():
             study_hold(upload.study)
-            return _conclude(upload, reading, basis) if waiting.exists() else None
+            if waiting.exists():
+                job_conclude(upload.job_id, _conclude(upload, reading, basis))
     except InputError as error:
         upload.state, upload.problem = QUESTIONS.get(type(error), State.REFUSED), str(error)
         upload.understood, upload.confirmed = [], False

@@ -2,9 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
-from functools import partial
 from typing import Any
 
 from django.db import transaction
@@ -20,6 +19,7 @@ from evaluation.vendors.presets import PRESETS
 from foundation.errors import InputError
 from foundation.files import GB, Limits
 from foundation.jobs import enqueue
+from foundation.keeping import kept_unless_failed
 from foundation.models import Job, User
 from foundation.storage import discard, store, stored_source
 
@@ -44,9 +44,8 @@ def outputs_upload(
     `choices` are among `OutputUpload.CHOICES`. With `confirm`, what is read counts at once.
     """
     _check(choices)
-    kept: list[dict[str, str]] = []
-    try:
-        kept.extend(_keep(study, *file) for file in files)
+    with kept_unless_failed() as keep:
+        kept = [_keep(study, *file, keep) for file in files]
         with transaction.atomic():
             study_hold(study)
             upload = _receiving(study, upload, user)
@@ -58,9 +57,6 @@ def outputs_upload(
                 _complete(upload)
                 _start(upload, confirm=confirm)
             upload.save()
-    except BaseException:
-        discard(*(file["file"] for file in kept))
-        raise
     return upload
 
 
@@ -105,7 +101,7 @@ def upload_discard(upload: OutputUpload) -> None:
     upload.refresh_from_db()
     copies = upload.study.output_uploads.filter(digest=upload.digest).exclude(pk=upload.pk)
     own_files = [] if upload.files in copies.values_list("files", flat=True) else upload.files
-    transaction.on_commit(partial(discard, upload.frames_file, *(file["file"] for file in own_files)))
+    transaction.on_commit(lambda: discard(upload.frames_file, *(file["file"] for file in own_files)), robust=True)
     _dismiss_job(upload)
     upload.delete()
 
@@ -131,10 +127,10 @@ def _choose(upload: OutputUpload, choices: Mapping[str, Any]) -> None:
         setattr(upload, name, value)
 
 
-def _keep(study: Study, name: str, content: Any) -> dict[str, str]:
+def _keep(study: Study, name: str, content: Any, keep: Callable[[str], str]) -> dict[str, str]:
     if getattr(content, "size", 0) > MAX_FILE_BYTES:
         raise InputError(f"This is larger than {MAX_FILE_BYTES // GB} GB. Split it by clip.", file=name)
-    file = store(f"{study.scope}/outputs", content)
+    file = keep(store(f"{study.scope}/outputs", content))
     with stored_source(file, name).open() as stored:
         return {"name": name, "file": file, "digest": hashlib.file_digest(stored, "sha256").hexdigest()}  # type: ignore[call-overload]
 

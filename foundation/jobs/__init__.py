@@ -12,7 +12,7 @@ A job may run again after a crash, so each task is idempotent and tolerates dele
 """
 
 from foundation.jobs.queue import DEFAULT, QUEUES, REPORTS, VIDEO, enqueue, job_conclude, job_retry
-from foundation.jobs.running import Progress, job_task, run_pending
+from foundation.jobs.running import Progress, job_interrupted, job_task, run_pending
 
 __all__ = [
     "DEFAULT",
@@ -22,6 +22,7 @@ __all__ = [
     "Progress",
     "enqueue",
     "job_conclude",
+    "job_interrupted",
     "job_retry",
     "job_task",
     "run_pending",

@@ -39,6 +39,7 @@ class Lease:
     def __init__(self, job: Job) -> None:
         self.job = job
         self.row = Job.objects.filter(pk=job.pk, attempts=job.attempts, state=Job.State.RUNNING)
+        self.is_takeover = job.state == Job.State.RUNNING  # as it was before the claim
         self.fraction = 0.0
         self.lost = False
         self.ended = threading.Event()

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from celery import current_app, shared_task
+from django.dispatch import Signal
 from django.utils import timezone
 
 from foundation.errors import InputError
@@ -23,6 +24,7 @@ KEPT_STOPPING = f"The worker stopped {MAX_ATTEMPTS} times during this job. It ma
 Progress = Callable[[float], None]
 Work = Callable[..., str | None]
 
+job_interrupted = Signal()  # with `job`, whose attempt could not clean up after itself
 logger = logging.getLogger(__name__)
 
 
@@ -76,6 +78,8 @@ def _attempt(job_id: int, work: Work) -> bool:
 
 def _run(lease: Lease, work: Work) -> None:
     job = lease.job
+    if lease.is_takeover:
+        job_interrupted.send_robust(Job, job=job)
     if job.attempts > MAX_ATTEMPTS:
         lease.end(Job.State.FAILED, outcome=KEPT_STOPPING)
         return
@@ -97,6 +101,7 @@ def _end_after_error(lease: Lease, error: Exception) -> None:
     if outage is DATABASE_AWAY:
         logger.warning("Job %s (%s) waits for the database: %s", job.pk, job.task, error)
         lease.hand_back()
+        job_interrupted.send_robust(Job, job=job)
         return
     logger.error("Job %s (%s) failed on attempt %s", job.pk, job.task, job.attempts, exc_info=error)
     if job.attempts < MAX_ATTEMPTS:
