@@ -115,6 +115,11 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
+if EMAIL_URL := env.str("EMAIL_URL", ""):
+    mail = env.email_url_config(EMAIL_URL)
+    DEFAULT_FROM_EMAIL = mail.pop("OPTIONS", {}).get("FROM", f"affectbench@{urlsplit(PUBLIC_URL).hostname}")
+    vars().update(mail, EMAIL_TIMEOUT=10)
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "studies"
 LOGOUT_REDIRECT_URL = "sign-in"

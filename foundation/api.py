@@ -8,18 +8,18 @@ import orjson
 from rest_framework import authentication, exceptions, negotiation, pagination, parsers, serializers, views
 from rest_framework.response import Response
 
+from foundation.accounts.services import api_token_use
 from foundation.documents import MAX_NESTING, nests_too_deep
 from foundation.errors import InputError
 from foundation.limits import NOT_TEXT
 from foundation.models import ApiToken, Job, User
-from foundation.secrets import digest
 
 
 class TokenAuthentication(authentication.TokenAuthentication):
     keyword = "Bearer"
 
     def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
-        token = ApiToken.objects.select_related("user").filter(digest=digest(key), user__is_active=True).first()
+        token = api_token_use(key)
         if token is None:
             raise exceptions.AuthenticationFailed("This token is unknown or revoked. Make one on your account page.")
         return token.user, token

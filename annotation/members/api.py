@@ -2,13 +2,14 @@ from typing import Any
 
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
+from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.access import StudyAPIView, acting_user
-from annotation.members.services import member_add, member_remove, member_set_role
-from annotation.models import Membership, Role
+from annotation.members.invitations import invitation_create, invitation_revoke, invitations_to
+from annotation.members.services import member_remove, member_set_role
+from annotation.models import MemberInvitation, Membership, Role
 from foundation.addresses import public_address
 from foundation.api import validated
 
@@ -22,13 +23,18 @@ class MemberSerializer(MemberRoleSerializer):
     username = serializers.CharField(source="user.username")
 
 
-class NewMemberSerializer(MemberRoleSerializer):
-    username = serializers.CharField(max_length=150)
-    new_account = serializers.BooleanField(default=False, help_text="Make the account. The name must be free.")
+class NewMemberInvitationSerializer(MemberRoleSerializer):
+    note = serializers.CharField(max_length=100, allow_blank=True, default="", help_text="Who it is for.")
 
 
-class AddedMemberSerializer(MemberSerializer):
-    sign_in_link = serializers.URLField(allow_null=True, help_text="For a new account only. It works once.")
+class MemberInvitationSerializer(NewMemberInvitationSerializer):
+    id = serializers.IntegerField()
+    invited_by = serializers.CharField(source="inviter.user.username")
+    expires_at = serializers.DateTimeField()
+
+
+class MemberInvitationLinkSerializer(MemberInvitationSerializer):
+    link = serializers.URLField(help_text="It lets one person in, and is not shown again.")
 
 
 class Members(StudyAPIView):
@@ -41,16 +47,8 @@ class Members(StudyAPIView):
         return self.study.memberships.select_related("user")
 
 
-class MemberList(Members):
-    @extend_schema(responses=MemberSerializer(many=True))
-    def get(self, request: Request, study_id: int) -> Response:
-        page = self.paginate_queryset(self.get_queryset())
-        return self.get_paginated_response(self.get_serializer(page, many=True).data)
-
-    @extend_schema(request=NewMemberSerializer, responses={201: AddedMemberSerializer})
-    def post(self, request: Request, study_id: int) -> Response:
-        added, link = member_add(self.study, by=acting_user(request), **validated(NewMemberSerializer, request.data))
-        return Response({**MemberSerializer(added).data, "sign_in_link": link and public_address(request, link)}, 201)
+class MemberList(Members, generics.ListAPIView[Membership]):
+    """To add a member, make an invitation."""
 
 
 class MemberDetail(Members):
@@ -62,4 +60,31 @@ class MemberDetail(Members):
 
     def delete(self, request: Request, study_id: int, member_id: int) -> Response:
         member_remove(self.get_object(), by=acting_user(request))
+        return Response(status=204)
+
+
+class Invitations(StudyAPIView):
+    read_role = write_role = Role.OWNER
+    queryset = MemberInvitation.objects.none()
+    serializer_class = MemberInvitationSerializer
+    lookup_url_kwarg = "member_invitation_id"
+
+    def get_queryset(self) -> QuerySet[MemberInvitation]:
+        return invitations_to(self.study)
+
+
+class InvitationList(Invitations, generics.ListAPIView[MemberInvitation]):
+    """Invitations that are still open."""
+
+    @extend_schema(request=NewMemberInvitationSerializer, responses={201: MemberInvitationLinkSerializer})
+    def post(self, request: Request, study_id: int) -> Response:
+        """Make a link that lets one person join in this role, within 7 days."""
+        given = validated(NewMemberInvitationSerializer, request.data)
+        invitation, path = invitation_create(self.study, by=acting_user(request), **given)
+        return Response({**self.get_serializer(invitation).data, "link": public_address(request, path)}, 201)
+
+
+class InvitationDetail(Invitations):
+    def delete(self, request: Request, study_id: int, member_invitation_id: int) -> Response:
+        invitation_revoke(self.get_object(), by=acting_user(request))
         return Response(status=204)

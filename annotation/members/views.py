@@ -5,7 +5,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.access import acting_user, study_view
-from annotation.members.services import member_add, member_remove, member_set_role
+from annotation.members.invitations import invitation_create, invitation_revoke, invitations_to
+from annotation.members.services import member_remove, member_set_role
 from annotation.models import Role, Study
 from foundation.addresses import public_address
 from foundation.errors import InputError
@@ -16,28 +17,38 @@ class RoleForm(forms.Form):
     role = forms.TypedChoiceField(choices=Role.choices, coerce=int, initial=Role.EDITOR)
 
 
-class MemberForm(RoleForm):
-    username = forms.CharField(max_length=150)
-    new_account = forms.BooleanField(label="Make a new account with this name", required=False, initial=True)
-    field_order = ["username", "role"]
+class InvitationForm(RoleForm):
+    note = forms.CharField(label="Who it is for", max_length=100, required=False, help_text="Only owners see this.")
+    field_order = ["note", "role"]
 
 
 @study_view(read=Role.OWNER, write=Role.OWNER)
 def members(request: HttpRequest, study: Study) -> HttpResponse:
-    form, added, link = MemberForm(request.POST or None), None, None
+    form, link = InvitationForm(request.POST or None), None
     if form.is_valid():
         with refusals_on(form):
-            added, link = member_add(study, by=acting_user(request), **form.cleaned_data)
-            form = MemberForm()
+            _, path = invitation_create(study, by=acting_user(request), **form.cleaned_data)
+            form, link = InvitationForm(), public_address(request, path)
     context = {
         "study": study,
         "form": form,
-        "added": added,
-        "link": link and public_address(request, link),
+        "link": link,
         "members": study.memberships.select_related("user").order_by("id"),
+        "invitations": invitations_to(study),
         "roles": Role.choices,
     }
     return render(request, "members/list.html", context)
+
+
+@study_view(read=Role.OWNER, write=Role.OWNER)
+@require_POST
+def invitation_end(request: HttpRequest, study: Study, member_invitation_id: int) -> HttpResponse:
+    try:
+        invitation_revoke(get_object_or_404(invitations_to(study), pk=member_invitation_id), by=acting_user(request))
+        messages.success(request, "The invitation is revoked.")
+    except InputError as error:
+        messages.error(request, str(error))
+    return redirect("members", study.pk)
 
 
 @study_view(read=Role.OWNER, write=Role.OWNER)

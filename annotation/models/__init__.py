@@ -9,7 +9,7 @@ from annotation.models.recording_uploads import RecordingChunk, RecordingUpload
 from annotation.models.recordings import Layer, Recording, Segment
 from annotation.models.rounds import Round
 from annotation.models.self_reports import SelfReport, Subject
-from annotation.models.studies import Membership, Role, Study
+from annotation.models.studies import MemberInvitation, Membership, Role, Study
 from annotation.models.trials import Coverage, Trial
 from annotation.models.uploads import Upload
 
@@ -24,6 +24,7 @@ __all__ = [
     "Judgement",
     "Layer",
     "LogEntry",
+    "MemberInvitation",
     "Membership",
     "QualityCheck",
     "Recording",

@@ -15,7 +15,10 @@ class LogAction(models.TextChoices):
     EXPORTED = "exported"
     SHARED = "shared"
     REVOKED = "revoked"
-    ADDED = "added"
+    DELETED = "deleted"
+    INVITED = "invited"
+    JOINED = "joined"
+    APPOINTED = "appointed"
     CHANGED = "changed"
     REMOVED = "removed"
 

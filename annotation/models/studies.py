@@ -40,3 +40,13 @@ class Membership(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "user"], name="member_once")]
+
+
+class MemberInvitation(models.Model):
+    """A link that makes one person a member. It goes when it is used, or when its maker stops being an owner."""
+
+    inviter = models.ForeignKey(Membership, models.CASCADE, related_name="invitations")
+    role = models.PositiveSmallIntegerField(choices=Role)
+    note = models.CharField(max_length=100, blank=True, help_text="Who it is for. Only owners see it.")
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()

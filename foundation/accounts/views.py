@@ -1,20 +1,19 @@
+"""The account page, for someone who is signed in."""
+
 from typing import cast
 
-from django import forms
 from django.contrib import messages
-from django.contrib.auth import login, update_session_auth_hash
-from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
+from django.contrib.auth import update_session_auth_hash
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_GET, require_POST
+from django.views.decorators.http import require_POST
 
-from foundation.accounts.services import api_token_create, sign_in_link_redeem
+from foundation.accounts.forms import ChangePasswordForm, EmailForm, NewPasswordForm, TokenForm
+from foundation.accounts.mail import can_send_mail, email_propose, email_proposed
+from foundation.accounts.services import api_token_create, email_set
+from foundation.accounts.throttle import remember_browser
+from foundation.forms import refusals_on
 from foundation.models import User
-
-
-class TokenForm(forms.Form):
-    name = forms.CharField(label="What the token is for", max_length=100)
 
 
 def signed_in(request: HttpRequest) -> User:
@@ -22,35 +21,47 @@ def signed_in(request: HttpRequest) -> User:
     return cast(User, request.user)
 
 
-@login_not_required
-@require_GET
-def sign_in_link(request: HttpRequest, secret: str) -> HttpResponse:
-    if user := sign_in_link_redeem(secret):
-        login(request, user)
-    elif not request.user.is_authenticated:
-        messages.error(request, "That sign-in link was already used, or has expired.")
-        return redirect("sign-in")
-    return redirect("studies")
-
-
 def account(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    action = request.POST.get("action")
-    password_form_class = PasswordChangeForm if user.has_usable_password() else SetPasswordForm
-    password_form = password_form_class(user, request.POST if action == "password" else None)
-    password_form.fields["new_password1"].help_text = "At least 10 characters, and not a common password."
-    password_form.fields["new_password2"].help_text = ""
-    token_form = TokenForm(request.POST if action == "token" else None)
+    posted = {request.POST.get("action"): request.POST}
+    password_form_class = ChangePasswordForm if user.has_usable_password() else NewPasswordForm
+    password_form = password_form_class(user, posted.get("password"))
+    email_form = EmailForm(user, posted.get("email")) if can_send_mail() and user.has_usable_password() else None
+    token_form, secret = TokenForm(posted.get("token")), None
     if password_form.is_valid():
         update_session_auth_hash(request, password_form.save())
-        messages.success(request, "Your password is set.")
-        return redirect("account")
-    secret = None
+        messages.success(request, "Your password is set. Any other browser is signed out.")
+        return remember_browser(request, redirect("account"))
+    if email_form and email_form.is_valid():
+        with refusals_on(email_form):
+            email_change(request, email_form.cleaned_data["email"])
+            return redirect("account")
     if token_form.is_valid():
         _, secret = api_token_create(user, name=token_form.cleaned_data["name"])
         token_form = TokenForm()
-    context = {"password_form": password_form, "token_form": token_form, "secret": secret}
+    context = {"password_form": password_form, "email_form": email_form, "token_form": token_form, "secret": secret}
     return render(request, "accounts/account.html", context)
+
+
+def email_change(request: HttpRequest, email: str) -> None:
+    if email:
+        email_propose(request, signed_in(request), email)
+        messages.success(request, f"To confirm {email}, open the link that was just sent to it.")
+    else:
+        email_set(signed_in(request), "")
+        messages.success(request, "Your account has no email address now.")
+
+
+def email_confirm(request: HttpRequest, secret: str) -> HttpResponse:
+    email = email_proposed(signed_in(request), secret)
+    if email is None:
+        messages.error(request, "That link was already used, has expired, or is for another account.")
+    elif request.method == "POST":
+        email_set(signed_in(request), email)
+        messages.success(request, "Your email address is confirmed.")
+    else:
+        return render(request, "accounts/confirm_email.html", {"email": email})
+    return redirect("account")
 
 
 @require_POST

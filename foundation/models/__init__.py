@@ -1,4 +1,4 @@
-from foundation.models.accounts import ApiToken, SignInLink, User
+from foundation.models.accounts import ApiToken, Attempt, SignInLink, User
 from foundation.models.jobs import Job
 
-__all__ = ["ApiToken", "Job", "SignInLink", "User"]
+__all__ = ["ApiToken", "Attempt", "Job", "SignInLink", "User"]
