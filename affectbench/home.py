@@ -40,13 +40,3 @@ def secret_key(folder: Path) -> str:
 def check_not_restoring(folder: Path) -> None:
     if (folder / RESTORE_MARKER).exists():
         raise InputError(f"A restore into {folder} has not finished. Wait for it, or run `affectbench restore` again.")
-
-
-def sync_folder(folder: Path) -> None:
-    """Make a new or removed name in it survive a power cut. Windows has no such call."""
-    if os.name == "posix":
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)

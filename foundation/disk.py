@@ -19,11 +19,11 @@ class DiskStorage(FileSystemStorage):
         path = Path(self.path(name))
         # Its folders too, up to the data folder: any of them may be new.
         for entry in [path, *path.parents[: len(Path(name).parts) + 1]]:
-            _flush(entry)
+            flush(entry)
         return name
 
 
-def _flush(path: Path) -> None:
+def flush(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)
