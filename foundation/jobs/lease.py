@@ -3,6 +3,7 @@
 The lease alone would hand a job on while its worker is only slow, or waits for SQLite's write lock.
 """
 
+import logging
 import threading
 import time
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ from filelock import FileLock, Timeout
 
 from foundation.jobs.presence import running_folder
 from foundation.jobs.queue import due_jobs
+from foundation.logs import log_context
 from foundation.models import Job
 from foundation.outages import outage_of
 
@@ -26,6 +28,7 @@ LOCK_SPACE = 0x6A6F62  # keeps jobs' advisory locks apart from any others
 # PostgreSQL would otherwise keep the lock of a machine that vanished for two hours.
 KEEPALIVE = "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3"
 
+logger = logging.getLogger(__name__)
 _held: set["Lease"] = set()
 
 
@@ -52,6 +55,7 @@ class Lease:
     def end(self, state: str, **fields: Any) -> None:
         """Waits out an outage: without this record the job would pass for one that killed its worker."""
         self.ended.set()
+        logger.info("Job ended", extra={"fields": {"job": self.job.pk, "state": state}})
         while True:
             try:
                 self.row.update(
@@ -89,7 +93,9 @@ def leased(job_id: int, *, heartbeat_seconds: float) -> Iterator[Lease | None]:
         threading.Thread(target=lease.renew_every, args=[heartbeat_seconds], daemon=True).start()
         _held.add(lease)
         try:
-            yield lease
+            with log_context(job=job.pk, task=job.task, attempt=job.attempts):
+                logger.info("Job started")
+                yield lease
         finally:
             lease.ended.set()
             _held.discard(lease)
