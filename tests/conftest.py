@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from django.db import connection
 from hypothesis import HealthCheck, settings
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 from rest_framework.test import APIClient
 
 import affectbench.celery  # noqa: F401 - registers the tasks
@@ -20,6 +20,7 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+expect.set_options(timeout=30_000)  # a busy machine is no failure
 
 # A heartbeat's own connection would wait on the test's open transaction, and then outlive the test.
 running.HEARTBEAT_SECONDS = 600

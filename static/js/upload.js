@@ -91,6 +91,7 @@ for (const form of document.querySelectorAll("form[data-upload]")) {
     send(form, chosen.filter(({ path }) => !path.includes("/.")));
   };
   zone.addEventListener("change", sendChosen);
+  sendChosen({ target: zone.querySelector("input") }); // what was chosen while this script was on its way
   const folder = Object.assign(document.createElement("input"), { type: "file", webkitdirectory: true, onchange: sendChosen });
   form.querySelector("[data-folder]")?.addEventListener("click", () => Object.assign(folder, { value: "" }).click());
   zone.addEventListener("dragenter", () => zone.classList.add("over"));

@@ -129,10 +129,12 @@ async function sendAll(form, input) {
 for (const form of document.querySelectorAll("form[data-recording-upload]")) {
   const input = form.querySelector("[type=file]");
   form.addEventListener("submit", stay);
-  input.addEventListener("change", () => {
+  const sendChosen = () => {
     if (input.files.length && form.reportValidity()) sendAll(form, input);
     input.value = "";
-  });
+  };
+  input.addEventListener("change", sendChosen);
+  sendChosen(); // what was chosen while this script was on its way
   for (const name of ["dragenter", "dragleave", "drop"]) {
     input.addEventListener(name, () => input.parentElement.classList.toggle("over", name === "dragenter"));
   }

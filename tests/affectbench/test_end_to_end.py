@@ -13,7 +13,6 @@ from tests import coder_page
 from tests.installation import serving
 
 pytestmark = pytest.mark.end_to_end
-expect.set_options(timeout=30_000)
 LABELS = ["anger", "disgust", "fear", "happiness", "sadness", "surprise", "neutral"]
 # Made-up answers: the intended label, but for these slips.
 CODERS_SLIPS = [{}, {"fear": "surprise"}, {"fear": "surprise", "disgust": "other", "sadness": "neutral"}]

@@ -129,6 +129,7 @@ def test_a_dropped_folder_or_zip_keeps_its_folders(study, researcher, tmp_path, 
     if zipped:
         dropped = shutil.make_archive(dropped, "zip", dropped)
     researcher.goto(f"/studies/{study.pk}/classifiers/")
+    expect(researcher.locator(".activity[hx-target]")).to_be_attached()  # its notices move the drop zone
     zone = researcher.locator(".drop").bounding_box()
     browser = researcher.context.new_cdp_session(researcher)  # a script's own drop event cannot carry a folder
     for step in ("dragEnter", "dragOver", "drop"):
@@ -139,3 +140,18 @@ def test_a_dropped_folder_or_zip_keeps_its_folders(study, researcher, tmp_path, 
         "a": "anger",
         "b": "happiness",
     }
+
+
+def test_a_file_chosen_before_the_script_arrives_is_sent_and_only_once(study, researcher, tmp_path):
+    add_clips(study)
+    (tmp_path / "Early.csv").write_text("clip,label\na,fear\n")
+    held, sent = [], []
+    researcher.route("**/js/upload.js", lambda route: held.append(route), times=1)
+    researcher.on("request", lambda request: request.method == "POST" and sent.append(request))
+    with researcher.expect_request("**/js/upload.js"):
+        researcher.goto(f"/studies/{study.pk}/classifiers/", wait_until="commit")
+    researcher.locator("[type=file]").set_input_files(tmp_path / "Early.csv")
+    with researcher.expect_navigation():
+        held[0].continue_()
+    researcher.go_back(wait_until="networkidle")
+    assert len(sent) == 1
