@@ -81,7 +81,8 @@ def api(owner):
 
 @pytest.fixture(scope="session")
 def browser():
-    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    found = map(shutil.which, ["chromium-headless-shell", "chromium", "google-chrome"])  # the lightest first
+    chromium = os.environ.get("CHROMIUM") or next(filter(None, found), None)
     if not chromium:
         unavailable("no chromium on PATH, and CHROMIUM is not set")
     with sync_playwright() as playwright:
