@@ -205,7 +205,7 @@ LOGGING = {
         "affectbench": {"level": LOG_LEVEL},
         "foundation": {"level": LOG_LEVEL},
         "django": {"level": "ERROR"},
-        "django.server": {"level": "CRITICAL"},  # it would quote whole addresses
+        "django.server": {"level": "CRITICAL", "propagate": True},  # it would quote whole addresses
         "_granian": {"level": "ERROR", "propagate": True},  # in place of its own handler
     },
 }

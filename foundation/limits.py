@@ -22,8 +22,6 @@ class InputLimits(MiddlewareMixin):
     def process_view(
         self, request: HttpRequest, view: Callable[..., Any], _: Any, arguments: dict[str, Any]
     ) -> HttpResponse | None:
-        if request.encoding:  # a client may name any codec, even one that yields no text
-            request.encoding = "utf-8"
         if UNSTORABLE.search(request.path) or any(type(one) is int and one > MAX_ID for one in arguments.values()):
             return _refusal(request, 404, "There is nothing at this address.")
         if excess := _excess(request, view):
