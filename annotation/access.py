@@ -11,8 +11,11 @@ from django.utils import timezone
 from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.status import is_success
 
 from annotation.models import Membership, Role, Study
+from annotation.services.log import log_download, log_reading
 from foundation.models import User
 
 View = Callable[..., HttpResponseBase]
@@ -41,7 +44,9 @@ def study_view(read: Role = Role.VIEWER, write: Role = Role.EDITOR) -> Callable[
             vars(request).update(started_at=timezone.now())
             membership = membership_of(request, study_id, read=read, write=write)
             vars(request).update(can_edit=membership.role >= Role.EDITOR, is_owner=membership.role == Role.OWNER)
-            return view(request, membership.study, **arguments)
+            response = view(request, membership.study, **arguments)
+            log_download(membership.study, acting_user(request), response)
+            return response
 
         vars(checked).update(read_role=read, write_role=write)
         return checked
@@ -54,6 +59,7 @@ class StudyAPIView(GenericAPIView[Any]):
 
     read_role = Role.VIEWER
     write_role = Role.EDITOR
+    logged_as = ""  # what reading this takes out of the study, where that is people's answers or videos
 
     @cached_property
     def study(self) -> Study:
@@ -62,3 +68,10 @@ class StudyAPIView(GenericAPIView[Any]):
     def check_permissions(self, request: Request) -> None:
         super().check_permissions(request)
         _ = self.study  # refuses before any handler runs
+
+    def finalize_response(self, request: Request, response: Response, *args: Any, **kwargs: Any) -> Response:
+        if is_success(response.status_code) and request.method != "OPTIONS":
+            log_download(self.study, acting_user(request), response)
+            if self.logged_as and request.method == "GET":
+                log_reading(self.study, acting_user(request), self.logged_as)
+        return super().finalize_response(request, response, *args, **kwargs)

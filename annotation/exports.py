@@ -10,12 +10,10 @@ from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from annotation.models import Judgement, LogEntry, Round, Study
+from annotation.models import Judgement, Round, Study
 from annotation.quality.selectors import PAYMENT_COLUMNS, payment_rows
 from annotation.selectors import ANSWER_COLUMNS, CLIP_COLUMNS, clip_table, coder_table, rating_columns
-from annotation.services.log import log
 from foundation.bulk import row_batches
-from foundation.models import User
 from foundation.tables import csv_chunks
 
 TIMING_COLUMNS = (
@@ -95,11 +93,9 @@ EXPORTS: dict[str, Callable[[Study], Rows]] = {
 }
 
 
-def export_download(study: Study, table: str, *, by: User) -> StreamingHttpResponse:
-    log(study, by, LogEntry.Action.EXPORTED, f"The {table}")
+def export_download(study: Study, table: str) -> StreamingHttpResponse:
     return csv_download(study, table, *EXPORTS[table](study))
 
 
-def payment_download(round_: Round, *, by: User) -> StreamingHttpResponse:
-    log(round_.study, by, LogEntry.Action.EXPORTED, f"The payment list of “{round_.name}”")
+def payment_download(round_: Round) -> StreamingHttpResponse:
     return csv_download(round_.study, f"round-{round_.pk}-payments", PAYMENT_COLUMNS, payment_rows(round_))

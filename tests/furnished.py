@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from django.urls import URLResolver, get_resolver
 
+from annotation.members.invitations import invitation_create
 from annotation.models import Layer, Role, Round, Study, Upload
 from annotation.recordings.uploads import upload_begin
 from annotation.segments.services import layer_create
@@ -92,6 +93,7 @@ def furnish(owner, name):
         "invitation_id": invitations_create(round_, ["Guest"])[0].pk,
         "subject_id": subject.pk,
         "member_id": member.pk,
+        "member_invitation_id": invitation_create(study, role=Role.VIEWER, by=owner)[0].pk,
         "upload_id": run.upload_id,
         "run_id": run.pk,
         "other_id": first_run.pk,

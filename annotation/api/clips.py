@@ -6,7 +6,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.request import Request
 
-from annotation.access import StudyAPIView
+from annotation.access import StudyAPIView, acting_user
 from annotation.models import Clip
 from annotation.selectors import CLIP_COLUMNS, VIDEO_COLUMNS
 from annotation.services.clips import clip_delete, clip_update
@@ -49,10 +49,11 @@ class ClipDetail(Clips, generics.RetrieveUpdateDestroyAPIView[Clip]):
         serializer.instance = self.get_object()
 
     def perform_destroy(self, instance: Clip) -> None:
-        clip_delete(instance)
+        clip_delete(instance, by=acting_user(self.request))
 
 
 class ClipVideo(Clips):
+    logged_as = "Videos of clips"
     content_negotiation_class = AnyAccept
 
     @extend_schema(responses={(200, "video/mp4"): bytes})

@@ -140,6 +140,7 @@ class JudgementSerializer(serializers.ModelSerializer[Judgement]):
 class JudgementList(StudyAPIView, generics.ListAPIView[Judgement]):
     """Every stored judgement. For many, `judgements.csv` is far faster."""
 
+    logged_as = "The judgements"
     queryset = Judgement.objects.none()
     serializer_class = JudgementSerializer
 
@@ -152,7 +153,7 @@ class ImportDetail(StudyAPIView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, study_id: int, round_id: int) -> Response:
         """Remove an imported round with its judgements."""
-        import_delete(get_object_or_404(self.study.rounds, pk=round_id))
+        import_delete(get_object_or_404(self.study.rounds, pk=round_id), by=acting_user(request))
         return Response(status=204)
 
 
@@ -161,4 +162,4 @@ class Export(StudyAPIView):
 
     @extend_schema(responses={(200, "text/csv"): str})
     def get(self, request: Request, study_id: int, table: str) -> HttpResponseBase:
-        return export_download(self.study, table, by=acting_user(request))
+        return export_download(self.study, table)

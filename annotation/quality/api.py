@@ -40,6 +40,7 @@ class Coders(StudyAPIView):
 
 
 class CoderList(Coders):
+    logged_as = "The coders"
     pagination_class = NumberedPages
 
     @extend_schema(
@@ -102,7 +103,7 @@ class Payments(StudyAPIView):
     @extend_schema(responses={(200, "text/csv"): str})
     def get(self, request: Request, study_id: int, round_id: int) -> HttpResponseBase:
         """The only download that holds participant ids and invitation names."""
-        return payment_download(get_object_or_404(self.study.rounds, pk=round_id), by=acting_user(request))
+        return payment_download(get_object_or_404(self.study.rounds, pk=round_id))
 
 
 class Log(StudyAPIView, generics.ListAPIView[LogEntry]):

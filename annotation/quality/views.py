@@ -103,7 +103,7 @@ def coder_search(request: HttpRequest, study: Study) -> HttpResponse:
 @require_safe
 @study_view(read=Role.EDITOR)
 def payments(request: HttpRequest, study: Study, round_id: int) -> HttpResponseBase:
-    return payment_download(get_object_or_404(study.rounds, pk=round_id), by=acting_user(request))
+    return payment_download(get_object_or_404(study.rounds, pk=round_id))
 
 
 @require_safe

@@ -7,7 +7,7 @@ from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.access import StudyAPIView
+from annotation.access import StudyAPIView, acting_user
 from annotation.models import Recording, RecordingChunk, RecordingUpload
 from annotation.recordings import services, uploads
 from annotation.recordings.views import media_response
@@ -78,11 +78,14 @@ class RecordingDetail(Recordings, generics.RetrieveUpdateAPIView[Recording]):
     @extend_schema(parameters=[OpenApiParameter("confirmed_name", description="Its name, where work goes with it.")])
     def delete(self, request: Request, **path: int) -> Response:
         """Its clips stay."""
-        services.recording_delete(self.get_object(), confirmed_name=request.query_params.get("confirmed_name", ""))
+        services.recording_delete(
+            self.get_object(), confirmed_name=request.query_params.get("confirmed_name", ""), by=acting_user(request)
+        )
         return Response(status=204)
 
 
 class RecordingVideo(Recordings):
+    logged_as = "Videos of recordings"
     content_negotiation_class = AnyAccept
     kind = "video"
 
@@ -95,7 +98,7 @@ class RecordingScreen(RecordingVideo):
     kind = "screen_video"
 
     def delete(self, request: Request, **path: int) -> Response:
-        services.screen_delete(self.get_object())
+        services.screen_delete(self.get_object(), by=acting_user(request))
         return Response(status=204)
 
 

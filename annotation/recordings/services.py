@@ -10,14 +10,16 @@ from typing import Any
 from django.core.files.base import ContentFile
 from django.db import transaction
 
-from annotation.models import Recording, Segment, Study
+from annotation.models import LogEntry, Recording, Segment, Study
 from annotation.recordings.frame_times import STORED_AS
 from annotation.selectors import VIDEO_COLUMNS
+from annotation.services.log import log
 from annotation.services.studies import study_hold, study_touch
 from annotation.video import Converted, frame_times, thumbnails
 from annotation.video.checks import MAX_HOURS
 from foundation.errors import InputError
 from foundation.keeping import kept_unless_failed
+from foundation.models import User
 from foundation.storage import discard, discard_folder, store, store_path
 
 Transaction = Callable[[], AbstractContextManager[Any]]
@@ -69,7 +71,8 @@ def screen_store(
 
 
 @transaction.atomic
-def screen_delete(recording: Recording) -> None:
+def screen_delete(recording: Recording, *, by: User) -> None:
+    log(recording.study, by, LogEntry.Action.DELETED, f"The screen video of “{recording.name}”")
     _screen_replace(recording, "", 0)
 
 
@@ -92,7 +95,7 @@ def recording_update(recording: Recording, **fields: Any) -> None:
 
 
 @transaction.atomic
-def recording_delete(recording: Recording, *, confirmed_name: str = "") -> None:
+def recording_delete(recording: Recording, *, by: User, confirmed_name: str = "") -> None:
     """Its clips stay, with their videos and judgements."""
     study_touch(recording.study)
     recording.refresh_from_db()
@@ -101,6 +104,7 @@ def recording_delete(recording: Recording, *, confirmed_name: str = "") -> None:
     files = [recording.video, recording.poster, recording.frame_times, recording.screen_video]
     files += recording.thumbnails.get("sheets", [])
     folders = [upload.folder for upload in recording.uploads.all()]
+    log(recording.study, by, LogEntry.Action.DELETED, f"The recording “{recording.name}”")
     recording.delete()
 
     def discard_all() -> None:

@@ -6,7 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation.access import study_view
+from annotation.access import acting_user, study_view
 from annotation.models import Recording, Study
 from annotation.recordings import services
 from annotation.recordings.uploads import KEPT_FOR, MAX_BYTES, upload_remove
@@ -74,7 +74,9 @@ def recording_detail(request: HttpRequest, study: Study, recording_id: int) -> H
 def recording_remove(request: HttpRequest, study: Study, recording_id: int) -> HttpResponse:
     recording = get_object_or_404(study.recordings, pk=recording_id)
     try:
-        services.recording_delete(recording, confirmed_name=request.POST.get("confirmed_name", ""))
+        services.recording_delete(
+            recording, confirmed_name=request.POST.get("confirmed_name", ""), by=acting_user(request)
+        )
     except InputError as error:
         messages.error(request, str(error))
         return redirect("recording", study.pk, recording_id)
@@ -85,7 +87,7 @@ def recording_remove(request: HttpRequest, study: Study, recording_id: int) -> H
 @require_POST
 @study_view()
 def screen_remove(request: HttpRequest, study: Study, recording_id: int) -> HttpResponse:
-    services.screen_delete(get_object_or_404(study.recordings, pk=recording_id))
+    services.screen_delete(get_object_or_404(study.recordings, pk=recording_id), by=acting_user(request))
     messages.success(request, "The second video is deleted.")
     return redirect("recording", study.pk, recording_id)
 

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer, Serializer
 
-from annotation.access import StudyAPIView
+from annotation.access import StudyAPIView, acting_user
 from annotation.models import Role, Round
 from annotation.rounds.links import link_to_paste
 from annotation.rounds.progress import progress_of
@@ -85,7 +85,7 @@ class RoundDetail(RoundAPIView):
     @extend_schema(parameters=[OpenApiParameter("name", description="To confirm, where it has judgements.")])
     def delete(self, request: Request, study_id: int, round_id: int) -> Response:
         """Delete a round that is not open, with its coders and their judgements."""
-        round_delete(self.get_object(), confirmed_name=request.query_params.get("name", ""))
+        round_delete(self.get_object(), confirmed_name=request.query_params.get("name", ""), by=acting_user(request))
         return Response(status=204)
 
 
@@ -102,7 +102,7 @@ class RoundOpen(RoundAPIView):
     @extend_schema(request=None)
     def post(self, request: Request, study_id: int, round_id: int) -> Response:
         """Let coders in. A draft takes in its clips now."""
-        return self.respond_after(round_open)
+        return self.respond_after(lambda round_: round_open(round_, by=acting_user(request)))
 
 
 class RoundClose(RoundAPIView):
@@ -158,12 +158,14 @@ class InvitationList(RecruitingAPIView):
     @extend_schema(request=NewInvitationsSerializer, responses={201: InvitationSerializer(many=True)})
     def post(self, request: Request, study_id: int, round_id: int) -> Response:
         """Make a personal link for each name."""
-        made = invitations_create(self.get_object(), **_arguments(NewInvitationsSerializer, request))
+        made = invitations_create(
+            self.get_object(), **_arguments(NewInvitationsSerializer, request), by=acting_user(request)
+        )
         return Response(self.get_serializer(made, many=True).data, status=201)
 
 
 class InvitationDetail(RecruitingAPIView):
     def delete(self, request: Request, study_id: int, round_id: int, invitation_id: int) -> Response:
         """Revoke the link. Judgements made with it stay."""
-        invitation_revoke(get_object_or_404(self.get_object().invitations, pk=invitation_id))
+        invitation_revoke(get_object_or_404(self.get_object().invitations, pk=invitation_id), by=acting_user(request))
         return Response(status=204)

@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from annotation.access import study_view
+from annotation.access import acting_user, study_view
 from annotation.models import Role, Round, Study
 from annotation.recruitment import SERVICES
 from annotation.rounds.forms import InvitationsForm, RecruitmentForm
@@ -19,12 +19,13 @@ from annotation.services import rounds as services
 from annotation.services.recruitment import invitation_revoke, invitations_create, recruitment_of, recruitment_update
 from foundation.errors import InputError
 from foundation.forms import refusals_on
+from foundation.models import User
 
 SELF_ANNOTATION_OPEN = "The round is open. Send each subject their own link."
-ACTIONS: dict[str, tuple[Callable[[Round], object], str]] = {
-    "open": (services.round_open, "The round is open. Send its link to your coders."),
-    "close": (services.round_close, "The round is closed."),
-    "add-clips": (services.round_add_clips, "The new clips are in the round."),
+ACTIONS: dict[str, tuple[Callable[[Round, User], object], str]] = {
+    "open": (lambda round_, by: services.round_open(round_, by=by), "The round is open. Send its link to your coders."),
+    "close": (lambda round_, _: services.round_close(round_), "The round is closed."),
+    "add-clips": (lambda round_, _: services.round_add_clips(round_), "The new clips are in the round."),
 }
 
 
@@ -72,7 +73,7 @@ def invitations(request: HttpRequest, study: Study, round_id: int) -> HttpRespon
     form = InvitationsForm(request.POST or None)
     if form.is_valid():
         with refusals_on(form):
-            invitations_create(round_, form.cleaned_data["names"])
+            invitations_create(round_, form.cleaned_data["names"], by=acting_user(request))
             return redirect("round-invitations", study.pk, round_id)
     listed = round_.invitations.select_related("coder").order_by("pk")
     rows = [(invitation, invitation_link(request, invitation)) for invitation in listed]
@@ -83,7 +84,9 @@ def invitations(request: HttpRequest, study: Study, round_id: int) -> HttpRespon
 @study_view()
 @require_POST
 def revoke(request: HttpRequest, study: Study, round_id: int, invitation_id: int) -> HttpResponse:
-    invitation_revoke(get_object_or_404(own_round(study, round_id).invitations, pk=invitation_id))
+    invitation_revoke(
+        get_object_or_404(own_round(study, round_id).invitations, pk=invitation_id), by=acting_user(request)
+    )
     messages.success(request, "The invitation is revoked.")
     return redirect("round-invitations", study.pk, round_id)
 
@@ -104,7 +107,7 @@ def round_act(request: HttpRequest, study: Study, round_id: int, action: str) ->
         raise Http404
     service, done = ACTIONS[action]
     try:
-        service(round_)
+        service(round_, acting_user(request))
         messages.success(request, SELF_ANNOTATION_OPEN if round_.is_self_annotation and action == "open" else done)
     except InputError as error:
         messages.error(request, str(error))
@@ -116,7 +119,7 @@ def round_act(request: HttpRequest, study: Study, round_id: int, action: str) ->
 def round_delete(request: HttpRequest, study: Study, round_id: int) -> HttpResponse:
     round_ = get_object_or_404(study.rounds, pk=round_id)
     try:
-        services.round_delete(round_, confirmed_name=request.POST.get("confirmed_name", ""))
+        services.round_delete(round_, confirmed_name=request.POST.get("confirmed_name", ""), by=acting_user(request))
     except InputError as error:
         messages.error(request, str(error))
         return redirect("round", study.pk, round_id)

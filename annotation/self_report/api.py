@@ -71,16 +71,18 @@ class SubjectLink(SelfRoundAPIView):
     def post(self, request: Request, **ids: Any) -> Response:
         """Make a new link, which replaces any earlier one."""
         subject = self.get_subject()
-        link_issue(subject)
+        link_issue(subject, by=acting_user(request))
         return Response({"link": invitation_link(request, cast(Invitation, subject.invitation))}, status=201)
 
     def delete(self, request: Request, **ids: Any) -> Response:
         """Revoke the link. Self-reports stay."""
-        link_revoke(self.get_subject())
+        link_revoke(self.get_subject(), by=acting_user(request))
         return Response(status=204)
 
 
 class Timeline(SelfRoundAPIView):
+    logged_as = "Self-reports"
+
     @extend_schema(responses=shapes.RatedIntervalSerializer(many=True))
     def get(self, request: Request, study_id: int, round_id: int, recording_id: int) -> Response:
         """Every interval of a recording, with its self-report and the observers' labels."""
@@ -94,4 +96,4 @@ class Download(SelfRoundAPIView):
 
     @extend_schema(responses={(200, "text/csv"): str})
     def get(self, request: Request, **ids: Any) -> HttpResponseBase:
-        return self_reports_download(self.get_object(), by=acting_user(request))
+        return self_reports_download(self.get_object())

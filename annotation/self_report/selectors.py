@@ -9,11 +9,9 @@ from django.db.models import Count, Prefetch
 from django.http import StreamingHttpResponse
 
 from annotation.exports import csv_download
-from annotation.models import Judgement, LogEntry, Recording, Round, SelfReport, Subject
+from annotation.models import Judgement, Recording, Round, SelfReport, Subject
 from annotation.self_report.comparison import Interval, leaders
 from annotation.self_report.protocol import SelfProtocol
-from annotation.services.log import log
-from foundation.models import User
 
 CSV_COLUMNS = (
     *("round", "subject", "recording", "interval", "begin_s", "end_s", "emotion", "rating", "strongest", "text"),
@@ -98,8 +96,7 @@ def timelines(round_: Round, recordings: Sequence[Recording]) -> dict[int, list[
     return {one.pk: [interval(one.pk, *span) for span in protocol.intervals(one.duration_s)] for one in recordings}
 
 
-def self_reports_download(round_: Round, *, by: User) -> StreamingHttpResponse:
-    log(round_.study, by, LogEntry.Action.EXPORTED, f"The self-reports of “{round_.name}”")
+def self_reports_download(round_: Round) -> StreamingHttpResponse:
     return csv_download(round_.study, f"round-{round_.pk}-self-reports", CSV_COLUMNS, list(_rows(round_)))
 
 

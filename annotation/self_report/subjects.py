@@ -29,29 +29,29 @@ def subjects_enrol(round_: Round, recordings: Iterable[Recording]) -> None:
         subject, is_new = round_.subjects.get_or_create(name=name)
         subject.recordings.set(theirs)
         if is_new:
-            link_issue(subject)
+            _link_make(subject)
 
 
 @transaction.atomic
-def link_issue(subject: Subject) -> None:
+def link_issue(subject: Subject, *, by: User) -> None:
     """It replaces any earlier link, and opens the same work."""
-    link_revoke(subject)
-    subject.invitation, subject.erased = subject.round.invitations.create(name=subject.name), False
-    subject.save(update_fields=["invitation", "erased"])
+    _link_end(subject)
+    _link_make(subject)
+    log(subject.round.study, by, LogEntry.Action.SHARED, f"A subject's link to “{subject.round.name}”")
 
 
 @transaction.atomic
-def link_revoke(subject: Subject) -> None:
+def link_revoke(subject: Subject, *, by: User) -> None:
     """The link and its video addresses stop working at once. Self-reports stay."""
-    round_lock(subject.round_id)
-    Invitation.objects.filter(subject=subject).delete()
+    _link_end(subject)
+    log(subject.round.study, by, LogEntry.Action.REVOKED, f"A subject's link to “{subject.round.name}”")
 
 
 @transaction.atomic
 def subject_erase(subject: Subject, *, by: User | None = None) -> None:
     """Remove their self-reports, consent and link for good. Without `by`, they withdrew."""
     round_ = subject.round
-    link_revoke(subject)
+    _link_end(subject)
     recordings, answers = list(subject.recordings.all()), subject.self_reports.count()
     if not Subject.objects.filter(pk=subject.pk).delete()[0]:
         return
@@ -60,3 +60,13 @@ def subject_erase(subject: Subject, *, by: User | None = None) -> None:
     action = LogEntry.Action.ERASED if by else LogEntry.Action.WITHDREW
     log(round_.study, by, action, f"A subject of “{round_.name}”, with {counted(answers, 'self-report')}")
     traces.remains_schedule([])
+
+
+def _link_make(subject: Subject) -> None:
+    subject.invitation, subject.erased = subject.round.invitations.create(name=subject.name), False
+    subject.save(update_fields=["invitation", "erased"])
+
+
+def _link_end(subject: Subject) -> None:
+    round_lock(subject.round_id)
+    Invitation.objects.filter(subject=subject).delete()

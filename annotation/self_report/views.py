@@ -81,7 +81,7 @@ def timeline(request: HttpRequest, study: Study, round_id: int, recording_id: in
 
 @study_view()
 def download(request: HttpRequest, study: Study, round_id: int) -> HttpResponseBase:
-    return self_reports_download(get_object_or_404(self_rounds(study), pk=round_id), by=acting_user(request))
+    return self_reports_download(get_object_or_404(self_rounds(study), pk=round_id))
 
 
 @study_view()
@@ -89,10 +89,10 @@ def download(request: HttpRequest, study: Study, round_id: int) -> HttpResponseB
 def subject_act(request: HttpRequest, study: Study, round_id: int, subject_id: int, action: str) -> HttpResponse:
     subject = get_object_or_404(get_object_or_404(self_rounds(study), pk=round_id).subjects, pk=subject_id)
     if action == "link":
-        link_issue(subject)
+        link_issue(subject, by=acting_user(request))
         messages.success(request, f"{subject.name} has a new link.")
     elif action == "revoke":
-        link_revoke(subject)
+        link_revoke(subject, by=acting_user(request))
         messages.success(request, "The link is revoked.")
     elif action == "erase":
         subject_erase(subject, by=acting_user(request))

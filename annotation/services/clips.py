@@ -5,13 +5,15 @@ import pandas as pd
 from django.db import transaction
 from django.db.models import F
 
-from annotation.models import Clip, Round, Study
+from annotation.models import Clip, LogEntry, Round, Study
 from annotation.names import clip_key
 from annotation.protocol import Protocol
 from annotation.selectors import CLIP_COLUMNS, VIDEO_COLUMNS
+from annotation.services.log import log
 from annotation.services.studies import study_touch
 from foundation.bulk import insert_frame, read_frame, update_frame
 from foundation.errors import InputError
+from foundation.models import User
 from foundation.storage import discard
 from foundation.tables import listed
 
@@ -74,7 +76,7 @@ def clip_update(clip: Clip, **fields: object) -> None:
 
 
 @transaction.atomic
-def clip_delete(clip: Clip) -> None:
+def clip_delete(clip: Clip, *, by: User) -> None:
     study_touch(clip.study)
     if clip.judgements.exists():
         raise InputError(f"“{clip.name}” has judgements, which would be lost with it. Delete their rounds first.")
@@ -87,5 +89,6 @@ def clip_delete(clip: Clip) -> None:
             )
     clip.study.rounds.filter(pk__in=clip.coverage.values("round")).update(clip_count=F("clip_count") - 1)
     files = [clip.video, clip.silent_video, clip.poster]
+    log(clip.study, by, LogEntry.Action.DELETED, f"The clip “{clip.name}”")
     clip.delete()
     transaction.on_commit(lambda: discard(*files))

@@ -45,7 +45,7 @@ def table_import(upload: Upload, progress: Progress) -> str:
         if options.get("ask"):
             raise InputError("This table waits for you to choose its columns.", file=upload.name)
         with consuming(upload):
-            table, done = IMPORTERS[upload.kind](upload.study, source, options)
+            table, done = IMPORTERS[upload.kind](upload.study, source, options | {"by": upload.user})
             if options.get("confirmed"):
                 choices = {name: options.get(name) for name in REMEMBERED}
                 mapping_remember(upload.study, upload.user, upload.kind, head.columns, choices)
@@ -110,7 +110,7 @@ def _import_judgements(study: Study, source: Source, options: dict[str, Any]) ->
     _check_lengths(table, source)
     clips_implied, judgements = split_clips(table)
     table.attrs["warnings"] += clips_complete(study, clips_implied)
-    table.attrs["warnings"] += judgements_store(study, judgements, file=source.name)
+    table.attrs["warnings"] += judgements_store(study, judgements, file=source.name, by=options["by"])
     coders, clips = counted(table["coder"].nunique(), "coder"), counted(table["clip"].nunique(), "clip")
     return table, f"imported {counted(len(table), 'judgement')} of {clips} by {coders}"
 

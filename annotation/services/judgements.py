@@ -6,11 +6,13 @@ from django.db.models import Count, OuterRef, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from annotation.models import Coder, Judgement, Round, Study
+from annotation.models import Coder, Judgement, LogEntry, Round, Study
 from annotation.services.clips import Stored, merged_json
+from annotation.services.log import log
 from annotation.services.studies import study_touch
 from foundation.bulk import insert_frame, read_frame, update_frame
 from foundation.errors import PROBLEMS_SHOWN, InputError, Problem
+from foundation.models import User
 from foundation.words import counted
 
 
@@ -18,7 +20,7 @@ class AlreadyImportedError(InputError):
     """Every row is in the study already."""
 
 
-def judgements_store(study: Study, table: pd.DataFrame, *, file: str) -> list[str]:
+def judgements_store(study: Study, table: pd.DataFrame, *, file: str, by: User | None = None) -> list[str]:
     """Add the clean table's judgements of known clips, in the rounds that it names or one named after the file.
 
     Returns warnings about those that will not count.
@@ -36,7 +38,7 @@ def judgements_store(study: Study, table: pd.DataFrame, *, file: str) -> list[st
         else "{}",
     )
     _refuse_repeats(study, rows, ["coder_id", "clip_id", *["round_id"] * names_rounds], file)
-    rows, warnings = _apply_exclusions(study, rows) if "excluded" in rows else (rows, [])
+    rows, warnings = _apply_exclusions(study, rows, by) if "excluded" in rows else (rows, [])
     # In the order of the unique index, the database appends to it rather than seeking in it. Dated rows keep theirs.
     insert_frame(Judgement, rows if "created_at" in rows else rows.sort_values(["coder_id", "clip_id"]))
     _recount(study)
@@ -45,11 +47,13 @@ def judgements_store(study: Study, table: pd.DataFrame, *, file: str) -> list[st
     return warnings
 
 
-def _apply_exclusions(study: Study, rows: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+def _apply_exclusions(study: Study, rows: pd.DataFrame, by: User | None) -> tuple[pd.DataFrame, list[str]]:
     """Exclude the marked coders. One whose earlier judgements count stays, and only their marked rows go."""
     coders = study.coders.filter(pk__in=rows.loc[rows["excluded"], "coder_id"].unique().tolist())
     counting = list(coders.filter(answered__gt=0, excluded_at=None).values_list("id", flat=True))
     newly = coders.filter(answered=0, excluded_at=None).update(excluded_at=timezone.now())
+    if newly:
+        log(study, by, LogEntry.Action.EXCLUDED, counted(newly, "imported coder"), reason="Marked so in their table")
     dropped = rows["coder_id"].isin(counting)
     warnings = [f"Excluded {counted(newly, 'coder')}, as the file says."] if newly else []
     if counting:
@@ -76,12 +80,14 @@ def coders_store(study: Study, table: pd.DataFrame) -> int:
 
 
 @transaction.atomic
-def import_delete(round_: Round) -> None:
+def import_delete(round_: Round, *, by: User) -> None:
     """Take back an import. Its coders stay only if they have other judgements or attributes."""
     study = round_.study
     study_touch(study)
     if round_.state != Round.State.IMPORTED:
         raise InputError("Only imported judgements can be removed here.")
+    # Not by its name, which is a file's and may be a coder's.
+    log(study, by, LogEntry.Action.DELETED, f"An import of {counted(round_.judgements.count(), 'judgement')}")
     round_.delete()
     _recount(study)
     study.coders.filter(round=None, answered=0, attributes={}).delete()

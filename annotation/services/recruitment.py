@@ -5,10 +5,13 @@ from typing import Any
 
 from django.db import transaction
 
-from annotation.models import Coder, Invitation, Round
+from annotation.models import Coder, Invitation, LogEntry, Round
 from annotation.recruitment import Recruitment
+from annotation.services.log import log
 from annotation.services.rounds import MAX_NAME_LENGTH, round_lock
 from foundation.errors import InputError
+from foundation.models import User
+from foundation.words import counted
 
 MAX_CODERS = 1_000_000
 MAX_INVITATIONS = 1_000
@@ -36,7 +39,7 @@ def recruitment_update(round_: Round, **changes: Any) -> None:
 
 
 @transaction.atomic
-def invitations_create(round_: Round, names: Sequence[str]) -> list[Invitation]:
+def invitations_create(round_: Round, names: Sequence[str], *, by: User | None = None) -> list[Invitation]:
     """One person must not get two links, with which they would count as two coders."""
     round_lock(round_)
     names = [name.strip() for name in names if name.strip()]
@@ -51,14 +54,16 @@ def invitations_create(round_: Round, names: Sequence[str]) -> list[Invitation]:
         if name.casefold() in taken:
             raise InputError(f"“{name}” would be invited twice. If these are two people, tell them apart.")
         taken.add(name.casefold())
+    log(round_.study, by, LogEntry.Action.INVITED, f"{counted(len(names), 'coder')} to “{round_.name}”")
     return Invitation.objects.bulk_create(Invitation(round=round_, name=name) for name in names)
 
 
 @transaction.atomic
-def invitation_revoke(invitation: Invitation) -> None:
+def invitation_revoke(invitation: Invitation, *, by: User) -> None:
     """The link stops working at once, also in an open page. Judgements made with it stay."""
     round_lock(invitation.round)
     invitations = Invitation.objects.filter(pk=invitation.pk)
     coders = list(invitations.select_for_update().values_list("coder", flat=True))
     Coder.objects.filter(pk__in=coders).update(token_digest=None, resume_digest="")
-    invitations.delete()
+    if invitations.delete()[0]:
+        log(invitation.round.study, by, LogEntry.Action.REVOKED, f"A coder's invitation to “{invitation.round.name}”")

@@ -7,15 +7,17 @@ import pandas as pd
 from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from annotation.models import Clip, Coverage, Recording, Round, Study
+from annotation.models import Clip, Coverage, LogEntry, Recording, Round, Study
 from annotation.protocol import Protocol
 from annotation.rounds.drafting import drafted, preset_of, scheme_changes, starting_settings
 from annotation.rounds.selection import Criterion, checked_selection, playable_clips, selected
 from annotation.scheme import Scheme
 from annotation.self_report.subjects import has_self_reports, subjects_enrol
+from annotation.services.log import log
 from annotation.services.studies import study_touch, study_update
 from foundation.bulk import insert_frame
 from foundation.errors import InputError
+from foundation.models import User
 
 MAX_NAME_LENGTH = 200
 
@@ -94,7 +96,7 @@ def round_copy(round_: Round, *, name: str = "", **changes: Any) -> Round:
 
 
 @transaction.atomic
-def round_open(round_: Round) -> None:
+def round_open(round_: Round, *, by: User | None = None) -> None:
     """A draft takes in its clips now. A closed round carries on with the ones that it had."""
     round_lock(round_)
     if round_.is_self_annotation:
@@ -104,6 +106,8 @@ def round_open(round_: Round) -> None:
         _take_in_clips(round_)
     if not round_.is_self_annotation and not round_.coverage.exists():
         raise InputError("This round has no clip with a video. Upload videos on the Clips page, then open it.")
+    if by and round_.state != Round.State.OPEN:
+        log(round_.study, by, LogEntry.Action.SHARED, f"The videos of “{round_.name}”, by opening that round")
     round_.state = Round.State.OPEN
     round_.save(update_fields=["state"])
 
@@ -126,7 +130,7 @@ def round_add_clips(round_: Round) -> int:
 
 
 @transaction.atomic
-def round_delete(round_: Round, *, confirmed_name: str = "") -> None:
+def round_delete(round_: Round, *, by: User, confirmed_name: str = "") -> None:
     """Its coders and their judgements go with it. Where there are judgements, its name must be typed."""
     study_touch(round_.study)
     round_lock(round_)
@@ -135,6 +139,7 @@ def round_delete(round_: Round, *, confirmed_name: str = "") -> None:
     if confirmed_name.strip() != round_.name and (round_.judgements.exists() or has_self_reports(round_)):
         answers = "self-reports" if round_.is_self_annotation else "judgements"
         raise InputError(f"To delete this round and its {answers}, type its name: {round_.name}")
+    log(round_.study, by, LogEntry.Action.DELETED, f"The round “{round_.name}”, with all its answers")
     round_.delete()
 
 

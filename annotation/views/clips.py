@@ -52,7 +52,7 @@ def clip_detail(request: HttpRequest, study: Study, clip_id: int) -> HttpRespons
     if form.is_valid():
         with refusals_on(form):
             if "delete" in request.POST:
-                clip_delete(clip)
+                clip_delete(clip, by=acting_user(request))
                 messages.success(request, f"“{clip.name}” is deleted.")
                 return redirect("clips", study.pk)
             clip_update(clip, **form.cleaned_data)

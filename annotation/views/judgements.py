@@ -37,7 +37,7 @@ def table_upload(request: HttpRequest, study: Study, kind: Upload.Kind) -> HttpR
 @study_view()
 def import_remove(request: HttpRequest, study: Study, round_id: int) -> HttpResponse:
     round_ = get_object_or_404(study.rounds, pk=round_id, state=Round.State.IMPORTED)
-    import_delete(round_)
+    import_delete(round_, by=acting_user(request))
     messages.success(request, f"The judgements of “{round_.name}” are removed.")
     return redirect("judgements", study.pk)
 
@@ -45,4 +45,4 @@ def import_remove(request: HttpRequest, study: Study, round_id: int) -> HttpResp
 @require_safe
 @study_view()
 def export(request: HttpRequest, study: Study, table: str) -> HttpResponseBase:
-    return export_download(study, table, by=acting_user(request))
+    return export_download(study, table)

@@ -56,8 +56,8 @@ class FigureFile(FileView):
 
     def ready(self, offer: Offer, options: Options) -> HttpResponseBase:
         figure = {name: self.kwargs[name] for name in ("page", "slug", "kind")}
-        by, query = acting_user(self.request), self.request.query_params.urlencode()
-        return figure_download(self.study, offer, options["condition"], by, query, **figure)
+        query = self.request.query_params.urlencode()
+        return figure_download(self.study, offer, options["condition"], query, **figure)
 
 
 class ReportFile(FileView):
@@ -73,7 +73,7 @@ class ReportFile(FileView):
         return None if document.file else document.job
 
     def ready(self, offer: Offer, options: Options) -> HttpResponseBase:
-        return document_download(self.study, offer, document_request(offer.report).file, acting_user(self.request))
+        return document_download(self.study, offer, document_request(offer.report).file)
 
 
 class ShareView(StudyAPIView):

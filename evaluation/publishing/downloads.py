@@ -8,8 +8,7 @@ from threading import BoundedSemaphore
 from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase, QueryDict
 
-from annotation.models import LogEntry, Study
-from annotation.services.log import log
+from annotation.models import Study
 from evaluation.archive import archive_open
 from evaluation.exports import Offer, clips_download, download_headers, try_again
 from evaluation.figures import labels
@@ -22,7 +21,6 @@ from evaluation.options import LabelOptions, read_options
 from evaluation.publishing.drawing import draw
 from evaluation.publishing.tables import as_csv, as_latex
 from evaluation.stats.report import ALL
-from foundation.models import User
 
 HTML = "text/html; charset=utf-8"
 CONTENT_TYPES = {
@@ -44,7 +42,7 @@ def results_open(study: Study, report: Report, condition: str = ALL, query: str 
 
 
 def figure_download(
-    study: Study, offer: Offer, condition: str, by: User, query: str, *, page: str, slug: str, kind: str
+    study: Study, offer: Offer, condition: str, query: str, *, page: str, slug: str, kind: str
 ) -> HttpResponseBase:
     with results_open(study, offer.report, condition, query) as results:
         figures = [figure for known in PAGES if known.slug == page for figure in known.content(results).figures]
@@ -55,17 +53,14 @@ def figure_download(
     if figure is None or kind not in figure.kinds:
         raise Http404("This report has no such figure, or not in this format.")
     if page == CLIP_LISTS.slug and kind == "csv":  # the figure holds only a page of the list
-        _log_export(study, by, figure)
         chosen = chosen_list(query)
         names = [slug, *astuple(chosen), condition]
         return clips_download(study, offer, names, lambda archive: archive.clips(condition, chosen))
     title = figure.title if condition == ALL else f"{figure.title} ({condition})"
-    return figure_response(study, figure, title, kind, by, download_headers(study, offer, [slug, condition], kind))
+    return figure_response(study, figure, title, kind, download_headers(study, offer, [slug, condition], kind))
 
 
-def figure_response(
-    study: Study, figure: Figure, title: str, kind: str, by: User, headers: dict[str, str]
-) -> HttpResponse:
+def figure_response(study: Study, figure: Figure, title: str, kind: str, headers: dict[str, str]) -> HttpResponse:
     if kind == "csv":
         content = as_csv(figure.table, simulated=study.simulated)
     elif kind == "tex":
@@ -77,18 +72,11 @@ def figure_response(
             DRAWING.release()
     else:
         return try_again(Refresh="2")
-    _log_export(study, by, figure)
     return HttpResponse(content, content_type=CONTENT_TYPES[kind], headers=headers)
 
 
-def _log_export(study: Study, by: User, figure: Figure) -> None:
-    if figure.private:
-        log(study, by, LogEntry.Action.EXPORTED, f"The figure “{figure.title}”")
-
-
-def document_download(study: Study, offer: Offer, file: str, by: User) -> HttpResponseBase:
+def document_download(study: Study, offer: Offer, file: str) -> HttpResponseBase:
     response = FileResponse(default_storage.open(file), content_type=HTML)
     for name, value in download_headers(study, offer, ["report"], "html").items():
         response[name] = value
-    log(study, by, LogEntry.Action.EXPORTED, f"The report as of {offer.report.as_of:%d %b %Y, %H:%M} UTC")
     return response

@@ -35,7 +35,7 @@ def figure_file(request: HttpRequest, study: Study, **figure: str) -> HttpRespon
     try:
         offer = _shown(study, request.GET.get("report", ""))
         condition = request.GET.get("condition") or ALL
-        return figure_download(study, offer, condition, acting_user(request), request.GET.urlencode(), **figure)
+        return figure_download(study, offer, condition, request.GET.urlencode(), **figure)
     except InputError as error:
         return _refusal(request, study, error)
 
@@ -49,7 +49,7 @@ def report_file(request: HttpRequest, study: Study) -> HttpResponseBase:
     except InputError as error:
         return _refusal(request, study, error)
     if document.file:
-        return document_download(study, offer, document.file, acting_user(request))
+        return document_download(study, offer, document.file)
     response = render(request, "publishing/writing.html", {"study": study, "document": document}, status=202)
     if not document.failed:
         response["Refresh"] = f"1; url={request.path}?report={offer.report.pk}&waiting"

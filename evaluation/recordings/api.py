@@ -6,7 +6,6 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.access import acting_user
 from annotation.segments.api import Layers
 from evaluation.recordings.export import eaf_download
 from evaluation.recordings.suggestions import suggestions_for
@@ -42,4 +41,4 @@ class EafExport(Layers):
     @extend_schema(responses={(200, "application/xml"): str})
     def get(self, request: Request, **_: int) -> HttpResponse:
         """The layers, the clips, their consensus labels and each coder's labels, as ELAN tiers."""
-        return eaf_download(self.recording, by=acting_user(request))
+        return eaf_download(self.recording)

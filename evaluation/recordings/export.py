@@ -11,22 +11,19 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from annotation.elan.writing import write_eaf
-from annotation.models import Judgement, LogEntry, Recording
+from annotation.models import Judgement, Recording
 from annotation.recordings.frame_times import stored_frame_times
 from annotation.segments.selectors import layers_compared
-from annotation.services.log import log
 from annotation.spans import Span
 from evaluation.clip_figures import VOTE_FIELDS, counted_votes
 from evaluation.stats import Settings
 from evaluation.stats.consensus import winners
-from foundation.models import User
 
 Tier = tuple[str, list[Span]]
 
 
-def eaf_download(recording: Recording, *, by: User) -> HttpResponse:
+def eaf_download(recording: Recording) -> HttpResponse:
     study = recording.study
-    log(study, by, LogEntry.Action.EXPORTED, f"The segments and labels of “{recording.name}”")
     mark = "simulated " if study.simulated else ""
     content = write_eaf(
         [(mark + name, spans) for name, spans in (*_layer_tiers(recording), *_clip_tiers(recording))],

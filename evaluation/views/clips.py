@@ -4,7 +4,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_GET
 
-from annotation.access import acting_user, study_view
+from annotation.access import study_view
 from annotation.models import Study
 from evaluation.clip_figures import clip_figures
 from evaluation.publishing.downloads import figure_response
@@ -20,4 +20,4 @@ def clip_figure_file(request: HttpRequest, study: Study, clip_id: int, slug: str
         raise Http404("This clip has no such figure, or not in this format.")
     name = slugify(f"{'simulated' if study.simulated else ''} {clip.name[:80]} {figure.title[:80]}", allow_unicode=True)
     headers = {"Content-Disposition": str(content_disposition_header(True, f"{name}.{kind}"))}
-    return figure_response(study, figure, f"{figure.title} ({clip.name})", kind, acting_user(request), headers)
+    return figure_response(study, figure, f"{figure.title} ({clip.name})", kind, headers)

@@ -128,7 +128,7 @@ def test_practice_and_known_answer_clips_are_matched_set_aside_and_kept(study, c
     assert (taken_in(round_), round_.clip_count) == (["d"], 1)
     for clip in clips[:2]:
         with pytest.raises(InputError, match="“Main” uses"):
-            clip_delete(clip)
+            clip_delete(clip, by=None)
 
 
 @pytest.mark.parametrize(
@@ -141,7 +141,7 @@ def test_a_known_answer_that_cannot_work_is_refused(study, clips, clip, label, m
 
 def test_deleting_a_clip_keeps_the_rounds_count(running, clips):
     for clip in clips[1:]:
-        clip_delete(clip)
+        clip_delete(clip, by=None)
     running.refresh_from_db()
     assert running.clip_count == running.coverage.count() == 1
 

@@ -41,7 +41,7 @@ def test_revoking_a_used_invitation_locks_its_coder_out_and_keeps_the_judgements
     [invitation], coder = invitations_create(running, ["Expert 1"]), CoderClient(running)
     coder.judge_all()
     running.invitations.update(coder=coder.row)
-    invitation_revoke(invitation)
+    invitation_revoke(invitation, by=None)
     assert (coder.post().status_code, running.judgements.count(), running.invitations.count()) == (401, 2, 0)
 
 

@@ -61,7 +61,7 @@ def test_deleting_judgements_takes_a_closed_round_and_its_name(web, study, runni
 def test_a_round_whose_coders_judged_nothing_can_be_deleted(study, running):
     CoderClient(running).view()
     round_close(running)
-    round_delete(running)
+    round_delete(running, by=None)
     assert (study.rounds.count(), study.coders.count(), study.clips.count()) == (0, 0, 3)
 
 

@@ -71,8 +71,8 @@ def test_a_video_address_stops_working(rater, self_round, monkeypatch, end):
     one = rater()
     addresses, later = one.addresses(), time.time() + rating.ADDRESS_LIFE_S + 2
     {
-        "revoked": lambda: link_revoke(one.subject),
-        "replaced": lambda: link_issue(one.subject),
+        "revoked": lambda: link_revoke(one.subject, by=None),
+        "replaced": lambda: link_issue(one.subject, by=None),
         "closed": lambda: round_close(self_round),
         "erased": lambda: subject_erase(one.subject),
         "reassigned": lambda: one.subject.recordings.update(subject="s2"),

@@ -139,7 +139,7 @@ def test_it_lives_among_the_other_rounds(api, web, study, self_round, rater, obs
     assert {api.get(f"/api{usual}{part}/").status_code for part in ("progress", "invitations", "recruitment")} == {404}
     assert api.patch(f"/api{usual}", {"protocol": {"quota": 3}}, format="json").status_code == 400
     assert api.post(f"/api{usual}add-clips/").status_code == 400
-    clip_delete(study.clips.create(name="spare"))
+    clip_delete(study.clips.create(name="spare"), by=None)
 
     assert web.post(f"{usual}copy/", follow=True).status_code == 200
     copy = study.rounds.latest("pk")

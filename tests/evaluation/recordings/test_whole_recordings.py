@@ -63,7 +63,7 @@ def test_a_recording_is_not_deleted_from_under_its_clips_scores(study, recording
     cut(recording, "smile", 1, 2)
     add_outputs(study, FRAMES, "Alpha/s01.csv")
     with pytest.raises(InputError, match="would lose their scores from “Alpha”"):
-        recording_delete(recording, confirmed_name="s01")
+        recording_delete(recording, confirmed_name="s01", by=None)
     assert Score.objects.filter(clip__recording=recording).exists()
     study.delete()
     assert not Recording.objects.exists()

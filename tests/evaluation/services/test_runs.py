@@ -30,7 +30,7 @@ def test_outputs_count_for_a_clip_that_is_added_later(study):
 
 def test_a_clip_that_is_deleted_and_added_again_gets_its_scores_back(study):
     add_outputs(study, ALL_RIGHT)
-    clip_delete(study.clips.get(name="a"))
+    clip_delete(study.clips.get(name="a"), by=None)
     add_clips(study)
     assert accuracy(study) == 1
 
@@ -57,7 +57,7 @@ def test_a_change_that_leaves_clips_and_labels_alone_reads_nothing_again(study):
 def test_a_run_that_no_longer_fits_stops_the_report_until_it_is_deleted(study):
     add_outputs(study, "clip,label\na,anger\n", "Narrow.csv")
     add_outputs(study, HALF_RIGHT)
-    clip_delete(study.clips.get(name="a"))
+    clip_delete(study.clips.get(name="a"), by=None)
     report_request(study)
     run_pending()
     assert "“Narrow” no longer fit" in report_state(study).job.outcome
