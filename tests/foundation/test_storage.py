@@ -1,9 +1,14 @@
 import io
+import os
 
 import pytest
 from django.core.files.storage import default_storage
 
+from foundation import storage
+from foundation.disk import DiskStorage
 from foundation.storage import discard_folder, file_response, store
+
+pytestmark = pytest.mark.database  # so that they run on S3 too
 
 CONTENT = bytes(range(100))
 
@@ -35,3 +40,17 @@ def test_discarding_a_folder_spares_its_namesakes():
     gone, kept = store("folders/1/deep", io.BytesIO(b"a")), store("folders/10", io.BytesIO(b"b"))
     discard_folder("folders/1")
     assert (default_storage.exists(gone), default_storage.exists(kept)) == (False, True)
+
+
+def test_a_seek_in_a_long_video_is_answered_with_a_piece(rf, monkeypatch):
+    monkeypatch.setattr(storage, "VIDEO_RANGE_BYTES", 10)
+    name = store("ranges", io.BytesIO(CONTENT))
+    assert file_response(rf.get("/", headers={"Range": "bytes=5-"}), name, "video/mp4").getvalue() == CONTENT[5:15]
+    assert file_response(rf.get("/"), name, "video/mp4").getvalue() == CONTENT
+
+
+def test_a_saved_file_and_its_new_folders_are_flushed_to_disk(tmp_path, monkeypatch):
+    flushed = set()
+    monkeypatch.setattr(os, "fsync", lambda descriptor: flushed.add(os.fstat(descriptor).st_ino))
+    DiskStorage(tmp_path / "files").save("a/b/c.mp4", io.BytesIO(CONTENT))
+    assert flushed == {path.stat().st_ino for path in (tmp_path, *tmp_path.rglob("*"))}
