@@ -42,7 +42,9 @@ class NewPasswordForm(auth_forms.SetPasswordForm):  # type: ignore[type-arg]
 
     def save(self, commit: bool = True) -> User:
         self.user.sign_in_links.all().delete()
-        return super().save(commit)
+        user = super().save(commit=False)
+        user.save(update_fields=["password"])  # or it could undo a deactivation made meanwhile
+        return user
 
 
 class CurrentPasswordForm(forms.Form):

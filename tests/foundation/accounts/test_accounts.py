@@ -3,7 +3,7 @@ import re
 from django.test import Client
 from django.utils import timezone
 
-from foundation.accounts.services import sign_in_link_create, user_first
+from foundation.accounts.services import api_token_create, sign_in_link_create, user_first
 from foundation.models import ApiToken, SignInLink
 
 
@@ -38,3 +38,14 @@ def test_a_token_is_shown_once_stored_hashed_and_revocable(web):
     assert secret not in web.get("/account/").text + str(ApiToken.objects.values())
     web.post(f"/account/tokens/{ApiToken.objects.get().pk}/revoke/")
     assert program.get("/api/studies/").status_code == 401
+
+
+def test_a_token_s_last_use_is_listed_and_only_its_holder_revokes_it(api, web, owner, outsider):
+    unused, _ = api_token_create(owner, name="spare")
+    foreign, _ = api_token_create(outsider, name="theirs")
+    listed = api.get("/api/tokens/").json()["results"]
+    assert [(token["name"], bool(token["used_at"])) for token in listed] == [("tests", True), ("spare", False)]
+    assert "last used" in web.get("/account/").text
+    assert [api.delete(f"/api/tokens/{token.pk}/").status_code for token in (foreign, unused)] == [404, 204]
+    assert web.post(f"/account/tokens/{foreign.pk}/revoke/").status_code == 404
+    assert api.post("/api/tokens/", {"name": "successor"}).status_code == 405
