@@ -13,11 +13,13 @@ STORED = Path(__file__).parent / "stored"
 def write_fixtures():
     """Needs an empty installation."""
     from foundation.models import User
+    from tests.stored_folder import write_folder_fixtures
     from tests.whole_study import whole_study
 
     STORED.mkdir(exist_ok=True)
     owner = User.objects.create_user("owner")
     study = whole_study(owner)
+    write_folder_fixtures()
     print(f"Made “{study.name}”.")
 
 
