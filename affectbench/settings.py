@@ -49,6 +49,7 @@ INSTALLED_APPS = [
     "drf_spectacular",
     "annotation",
     "evaluation",
+    "affectbench.transfer",
 ]
 MIDDLEWARE = [
     "foundation.middleware.private_by_default",

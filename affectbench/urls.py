@@ -19,6 +19,7 @@ urlpatterns = [
     path("", include("annotation.coding.urls")),
     path("", include("annotation.self_report.urls")),
     path("", include("annotation.elan.urls")),
+    path("", include("affectbench.transfer.urls")),
     path("", include("evaluation.urls")),
     path("", include("evaluation.publishing.urls")),
     path("", include("evaluation.recordings.urls")),

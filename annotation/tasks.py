@@ -9,6 +9,7 @@ from annotation.recordings.conversion import upload_convert
 from annotation.recordings.cutting import CUTTING, Order, orders_cut
 from annotation.recordings.uploads import EXPIRY, upload_expire
 from annotation.services import leftovers
+from annotation.services.deletion import study_purge
 from annotation.services.imports import table_import
 from annotation.services.traces import UPLOAD_DROPPED, remains_remove
 from annotation.services.uploads import archive_unpack
@@ -57,6 +58,11 @@ def check_coders(progress: Progress, *, study_id: int) -> None:
 def refuse_dropped_upload(progress: Progress) -> None:
     """Trying a dropped upload again must not pass for success."""
     raise InputError(UPLOAD_DROPPED)
+
+
+@job_task("annotation.purge_study")
+def purge_study(progress: Progress, *, study_id: int) -> None:
+    study_purge(study_id)
 
 
 @job_task("annotation.remove_remains")

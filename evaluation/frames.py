@@ -21,7 +21,7 @@ class FramePacker:
 
     def add(self, frames: Frames) -> None:
         order = frames.clips.codes.argsort(kind="stable")
-        rows = np.empty(len(order), _row_type(len(frames.names)))
+        rows = np.empty(len(order), row_type(len(frames.names)))
         rows["time"] = np.nan if frames.time is None else frames.time[order]
         rows["face"], rows["several_faces"] = frames.face[order], frames.several_faces[order]
         rows["scores"] = frames.probabilities[order]
@@ -40,11 +40,11 @@ def read_frames(name: str, offset: int) -> tuple[list[str], np.ndarray]:
         while start is not None:
             file.seek(start)
             size, names, start = json.loads(file.readline())
-            row_type = _row_type(len(names))
-            pieces.append(np.frombuffer(file.read(size * row_type.itemsize), row_type))
+            record = row_type(len(names))
+            pieces.append(np.frombuffer(file.read(size * record.itemsize), record))
     return names, np.concatenate(pieces[::-1])
 
 
-def _row_type(labels: int) -> np.dtype:
+def row_type(labels: int) -> np.dtype:
     # Single precision is for drawing only: answers are pooled from the files, at full precision.
     return np.dtype([("time", "<f8"), ("face", "?"), ("several_faces", "?"), ("scores", "<f4", (labels,))])

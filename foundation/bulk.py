@@ -1,15 +1,19 @@
 """Whole tables between pandas and the database, without a model instance for each row."""
 
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import repeat
 from typing import Any
 
 import pandas as pd
-from django.db import connection
-from django.db.models import Model, QuerySet
+from django.db import connection, transaction
+from django.db.models import Field, Model, QuerySet
 from psycopg2.extras import execute_batch, execute_values
 
 BATCH_ROWS = 20_000
+
+_others_turn_until = 0.0
 
 
 def insert_frame(model: type[Model], frame: pd.DataFrame, **constants: Any) -> None:
@@ -17,28 +21,36 @@ def insert_frame(model: type[Model], frame: pd.DataFrame, **constants: Any) -> N
 
     JSON columns hold JSON text. A missing value, or a field with no column, takes the constant or the field's default.
     """
-    blank = model(**constants)
-    given = {*frame.columns, *constants}
-    fields = [
-        field
-        for field in model._meta.concrete_fields
-        if not field.primary_key and (field.attname in given or not field.has_db_default())
-    ]
-    defaults = [field.get_db_prep_save(field.pre_save(blank, add=True), connection) for field in fields]
-    quote = connection.ops.quote_name
-    statement = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(quote(str(f.column)) for f in fields)}) VALUES "
-    with connection.cursor() as cursor:
-        for start in range(0, len(frame), BATCH_ROWS):
-            batch = frame.iloc[start : start + BATCH_ROWS]
-            columns = [
-                _values(batch[field.attname], default) if field.attname in batch else repeat(default, len(batch))
-                for field, default in zip(fields, defaults, strict=True)
-            ]
-            rows = zip(*columns, strict=True)
-            if connection.vendor == "postgresql":
-                execute_values(cursor.cursor, statement + "%s", rows, page_size=2_000)
-            else:
-                cursor.executemany(f"{statement}({', '.join(['%s'] * len(fields))})", list(rows))
+    defaults = _defaults(model, frame.columns, constants)
+    for start in range(0, len(frame), BATCH_ROWS):
+        batch = frame.iloc[start : start + BATCH_ROWS]
+        columns = [
+            _values(batch[field.attname], default) if field.attname in batch else repeat(default, len(batch))
+            for field, default in defaults.items()
+        ]
+        _insert(model, defaults, list(zip(*columns, strict=True)))
+
+
+def insert_rows(model: type[Model], rows: Sequence[Mapping[str, Any]], **constants: Any) -> None:
+    """As `insert_frame`, for rows that all have the same fields' names as keys, and values that the driver takes."""
+    if rows:
+        defaults = _defaults(model, rows[0], constants)
+        absent = {field: default for field, default in defaults.items() if field.name not in rows[0]}
+        given = [field for field in defaults if field not in absent]
+        names, rest = [field.name for field in given], list(absent.values())
+        _insert(model, [*given, *absent], [(*map(row.__getitem__, names), *rest) for row in rows])
+
+
+@contextmanager
+def brief_transaction() -> Iterator[None]:
+    """One of a long series. SQLite's other writers poll for its one lock, so they are left it half of the time."""
+    global _others_turn_until
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        time.sleep(max(_others_turn_until - time.monotonic(), 0))
+    with transaction.atomic():
+        began = time.monotonic()
+        yield
+    _others_turn_until = 2 * time.monotonic() - began
 
 
 def update_frame(model: type[Model], frame: pd.DataFrame) -> None:
@@ -69,6 +81,27 @@ def read_frame(queryset: QuerySet[Any, Any], columns: list[str]) -> pd.DataFrame
     """A `values_list` query of plain text and numbers as a table."""
     parts = [pd.DataFrame.from_records(list(rows), columns=columns) for rows in row_batches(queryset)]
     return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=columns)
+
+
+def _defaults(model: type[Model], columns: Iterable[str], constants: dict[str, Any]) -> "dict[Field[Any, Any], Any]":
+    """The fields to insert, each with its value for a row that gives none."""
+    blank, given = model(**constants), {*columns, *constants}
+    return {
+        field: field.get_db_prep_save(field.pre_save(blank, add=True), connection)
+        for field in model._meta.concrete_fields
+        if not field.primary_key and (field.attname in given or not field.has_db_default())
+    }
+
+
+def _insert(model: type[Model], fields: "Iterable[Field[Any, Any]]", rows: list[tuple[Any, ...]]) -> None:
+    quote = connection.ops.quote_name
+    columns = [quote(str(field.column)) for field in fields]
+    statement = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(columns)}) VALUES "
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        if connection.vendor == "postgresql":
+            execute_values(cursor.cursor, statement + "%s", rows, page_size=2_000)
+        else:
+            cursor.executemany(f"{statement}({', '.join(['%s'] * len(columns))})", rows)
 
 
 def _values(column: pd.Series, default: Any) -> list[Any]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from django.urls import URLResolver, get_resolver
 
+from affectbench.transfer.models import StudyArchive
 from annotation.members.invitations import invitation_create
 from annotation.models import Layer, Role, Round, Study, Upload
 from annotation.recordings.uploads import upload_begin
@@ -80,6 +81,7 @@ def furnish(owner, name):
 
     report = small_study.finished_report(study)
     share = study.shares.create(report=report, file=store(study.scope, io.BytesIO(b"<p>Frozen</p>"), ".html"))
+    StudyArchive.objects.create(study=study, file=store(study.scope, io.BytesIO(b"PK"), ".zip"), size=2)
     first_run, run = Run.objects.filter(classifier__study=study).order_by("id")
     member = study.memberships.create(user=User.objects.create_user(f"member-of-{study.pk}"), role=Role.VIEWER)
     values = {

@@ -11,7 +11,8 @@ from django.utils import timezone
 
 from annotation.coding.joining import coder_resume, resume_secret_issue
 from annotation.mapper.memory import mapping_remember
-from annotation.models import SelfReport, Upload
+from annotation.members.invitations import invitation_create
+from annotation.models import Role, SelfReport, Upload
 from annotation.quality.checks import quality_request
 from annotation.recordings.cutting import clip_split, recording_cut
 from annotation.recordings.uploads import MIN_CHUNK_BYTES, chunk_store, upload_begin
@@ -65,6 +66,7 @@ def whole_study(owner):
     add_outputs(study, WHOLE_RECORDING, "Gamma.csv")
     _add_results(study, owner)
     _add_unfinished_uploads(study)
+    invitation_create(study, role=Role.VIEWER, by=owner)
     study.refresh_from_db()
     return study
 

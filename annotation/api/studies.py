@@ -10,7 +10,8 @@ from annotation.access import StudyAPIView, membership_of
 from annotation.models import Role, Study
 from annotation.presets import DEFAULT_PRESET, PRESETS
 from annotation.scheme import Scale, Scheme
-from annotation.services.studies import scheme_of, study_create, study_delete, study_update
+from annotation.services.deletion import study_delete
+from annotation.services.studies import scheme_of, study_create, study_update
 from foundation.accounts.views import signed_in
 from foundation.api import validated
 

@@ -13,6 +13,7 @@ class LogAction(models.TextChoices):
     ERASED = "erased"
     WITHDREW = "withdrew"
     EXPORTED = "exported"
+    IMPORTED = "imported"
     SHARED = "shared"
     REVOKED = "revoked"
     DELETED = "deleted"
@@ -30,8 +31,13 @@ class LogEntry(models.Model):
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="log")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    actor = models.CharField(max_length=200, blank=True, help_text="Who did it, where that is no account here.")
     coder = models.ForeignKey(Coder, models.SET_NULL, null=True, related_name="log")
     action = models.CharField(max_length=20, choices=LogAction)
     detail = models.TextField(help_text="To whom or what it was done.")
     reason = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    @property
+    def who(self) -> str | None:
+        return self.user.username if self.user else self.actor or None

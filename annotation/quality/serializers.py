@@ -62,7 +62,7 @@ class ResumeLinkSerializer(serializers.Serializer[Any]):
 
 
 class LogEntrySerializer(serializers.ModelSerializer[LogEntry]):
-    user = serializers.CharField(source="user.username", allow_null=True)
+    user = serializers.CharField(source="who", allow_null=True)
 
     class Meta:
         model = LogEntry

@@ -7,8 +7,7 @@ from annotation.models import Judgement, Role, Study
 from annotation.presets import DEFAULT_PRESET, PRESETS
 from annotation.scheme import Scale, Scheme
 from foundation.errors import InputError
-from foundation.models import Job, User
-from foundation.storage import discard_folder
+from foundation.models import User
 
 
 def scheme_of(study: Study) -> Scheme:
@@ -54,16 +53,6 @@ def study_touch(study: Study) -> None:
 def study_hold(study: Study) -> None:
     """Hold the study's row until the transaction ends, without putting its reports out of date."""
     study.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))
-
-
-@transaction.atomic
-def study_delete(study: Study, *, confirmed_name: str) -> None:
-    if confirmed_name.strip() != study.name:
-        raise InputError(f"To delete this study, type its name: {study.name}")
-    scope = study.scope
-    Job.objects.filter(scope=scope).delete()
-    study.delete()
-    transaction.on_commit(lambda: discard_folder(scope))
 
 
 def _set_scheme(study: Study, scheme: Scheme) -> None:

@@ -8,7 +8,8 @@ from annotation.access import study_view
 from annotation.forms import StudyForm
 from annotation.models import Role, Round, Study
 from annotation.presets import DEFAULT_PRESET, PRESETS
-from annotation.services.studies import scheme_of, study_create, study_delete, study_update
+from annotation.services.deletion import study_delete
+from annotation.services.studies import scheme_of, study_create, study_update
 from foundation.accounts.views import signed_in
 from foundation.errors import InputError
 from foundation.forms import refusals_on

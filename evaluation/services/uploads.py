@@ -43,7 +43,7 @@ def outputs_upload(
 
     `choices` are among `OutputUpload.CHOICES`. With `confirm`, what is read counts at once.
     """
-    _check(choices)
+    check_choices(choices)
     with kept_unless_failed() as keep:
         kept = [_keep(study, *file, keep) for file in files]
         with transaction.atomic():
@@ -65,7 +65,7 @@ def upload_change(
     upload: OutputUpload, *, user: User | None = None, confirm: bool = False, **choices: Any
 ) -> OutputUpload:
     """Read the kept files again with other choices. An upload that has runs stays as it is, and a copy is returned."""
-    _check(choices)
+    check_choices(choices)
     study_hold(upload.study)
     upload.refresh_from_db()
     if upload.state == State.READ:
@@ -113,7 +113,7 @@ def check_classifier_name(name: str) -> None:
         raise InputError(f"The classifier “{name[:40]}…” needs a plain name of at most {MAX_NAME_LENGTH} characters.")
 
 
-def _check(choices: Mapping[str, Any]) -> None:
+def check_choices(choices: Mapping[str, Any]) -> None:
     if unknown := choices.keys() - OutputUpload.CHOICES:
         raise TypeError(f"An upload has no {sorted(unknown)}.")
     check_classifier_name(choices.get("classifier", ""))

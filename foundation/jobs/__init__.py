@@ -11,7 +11,7 @@ Define a kind of work in an app's `tasks.py`, and enqueue it by name in the tran
 A job may run again after a crash, so each task is idempotent and tolerates deleted rows.
 """
 
-from foundation.jobs.queue import DEFAULT, QUEUES, REPORTS, VIDEO, enqueue, job_conclude, job_retry
+from foundation.jobs.queue import DEFAULT, QUEUES, REPORTS, VIDEO, enqueue, enqueue_later, job_conclude, job_retry
 from foundation.jobs.running import Progress, job_interrupted, job_task, run_pending
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "VIDEO",
     "Progress",
     "enqueue",
+    "enqueue_later",
     "job_conclude",
     "job_interrupted",
     "job_retry",

@@ -1,5 +1,6 @@
 """Putting jobs on the queue, and finding those whose turn it is."""
 
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
@@ -21,6 +22,12 @@ def enqueue(task: str, arguments: dict[str, Any], *, scope: str, title: str, que
     job = Job.objects.create(task=task, arguments=arguments, scope=scope, title=title, queue=queue)
     _announce_after_commit(job)
     return job
+
+
+def enqueue_later(task: str, arguments: dict[str, Any], *, title: str, after: timedelta) -> None:
+    """Tidying up. It is in no study's scope, whose pages would show it as work under way."""
+    due_at = timezone.now() + after
+    Job.objects.create(task=task, arguments=arguments, scope="expiry", title=title, queue=DEFAULT, due_at=due_at)
 
 
 def job_retry(job: Job) -> None:

@@ -2,7 +2,8 @@ import pytest
 from django.core.files.storage import default_storage
 from django.db.models import F
 
-from annotation.services.studies import study_delete, study_touch
+from annotation.services.deletion import study_delete
+from annotation.services.studies import study_touch
 from evaluation.services import reports
 from evaluation.services.reports import report_request, report_state
 from foundation.errors import InputError
