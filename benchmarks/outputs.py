@@ -1,11 +1,13 @@
 """Scoring classifiers' outputs, beside plain pandas on the same simulated files.
 
 Times are CPU seconds without start-up, the best of runs that take turns, and both sides must give the same answers.
+A corpus is scored as `affectbench score` does, and as a zip through the web app's upload and import job.
 Memory is the peak of a fresh process that runs `affectbench score`, or the web app's upload and import job.
 """
 
 import os
 import resource
+import shutil
 import tempfile
 import time
 from collections.abc import Callable
@@ -20,12 +22,22 @@ import numpy as np
 import pandas as pd
 
 from affectbench.cli import main
-from benchmarks.output_files import FRAMES_A_CLIP, clip_names, pandas_files, pandas_table, write_files, write_table
+from benchmarks.output_files import (
+    FRAMES_A_CLIP,
+    LAYOUTS,
+    clip_names,
+    pandas_files,
+    pandas_table,
+    write_files,
+    write_recording,
+    write_table,
+)
 from benchmarks.scale import BYTES_IN_RSS_UNIT
 from benchmarks.servers import installation
 from evaluation.vendors import score_outputs
 
 CLASSIFIERS = 8
+IMPORTED_LAYOUTS = ("plain", "facereader")
 
 
 def run(*, quick: bool, embedded: bool) -> dict[str, float]:
@@ -34,11 +46,17 @@ def run(*, quick: bool, embedded: bool) -> dict[str, float]:
     with tempfile.TemporaryDirectory(prefix="affectbench-outputs-") as scratch:
         folder = Path(scratch)
         peaks = memory(folder, many_clips, embedded)  # first, since a child process inherits its parent's peak
-        for name, facereader in (("corpus", False), ("facereader_corpus", True)):
-            corpus = write_files(folder / name, CLASSIFIERS, corpus_clips, facereader=facereader)
-            figures |= side_by_side(name, corpus, partial(pandas_files, facereader=facereader), runs=2)
+        for layout in LAYOUTS:
+            clips = write_files(corpus := folder / layout, CLASSIFIERS, corpus_clips, layout)
+            figures |= side_by_side(f"{layout}_corpus", corpus, partial(pandas_files, layout=layout), runs=2)
+            if layout in IMPORTED_LAYOUTS:
+                seconds, _ = _in_fresh_process(partial(_import, corpus, clips, embedded))
+                figures[f"{layout}_corpus_import_seconds"] = round(seconds, 3)
+            shutil.rmtree(corpus)
         figures["table_frames"] = table_clips * FRAMES_A_CLIP
         figures |= side_by_side("table", write_table(folder / "simulated.csv", table_clips), pandas_table, runs=3)
+        recording = write_recording(folder / "recording.csv", table_clips, "affdex")
+        figures |= side_by_side("affdex_table", recording, partial(pandas_files, layout="affdex", bare=True), runs=2)
         return figures | peaks
 
 
@@ -65,15 +83,19 @@ def side_by_side(name: str, path: Path, plain: Callable[[Path], dict], runs: int
 def memory(folder: Path, clips: int, embedded: bool) -> dict[str, float]:
     figures: dict[str, float] = {"memory_frames": clips * FRAMES_A_CLIP}
     inputs = {
-        "one_file": (write_table(folder / "long.csv", clips), clips),
-        "many_files": (write_files(folder / "many", CLASSIFIERS, clips // CLASSIFIERS), clips // CLASSIFIERS),
+        "one_file": (write_table(folder / "long.csv", clips), clip_names(clips)),
+        "many_files": (folder / "many", write_files(folder / "many", CLASSIFIERS, clips // CLASSIFIERS)),
     }
     for name, (path, known) in inputs.items():
         for way, work in (("command", partial(_command, path)), ("import", partial(_import, path, known, embedded))):
-            with ProcessPoolExecutor(1, get_context("spawn")) as process:
-                seconds, peak_mb = process.submit(_measured, work).result()
+            seconds, peak_mb = _in_fresh_process(work)
             figures |= {f"{name}_{way}_seconds": round(seconds, 1), f"{name}_{way}_peak_mb": round(peak_mb)}
     return figures
+
+
+def _in_fresh_process(work: Callable[[], float]) -> tuple[float, float]:
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return process.submit(_measured, work).result()
 
 
 def _measured(work: Callable[[], float]) -> tuple[float, float]:
@@ -96,7 +118,7 @@ def _zipped(folder: Path) -> Path:
     return archive
 
 
-def _import(path: Path, clips: int, embedded: bool) -> float:
+def _import(path: Path, clips: list[str], embedded: bool) -> float:
     if path.is_dir():
         path = _zipped(path)
     with installation(embedded=embedded), ExitStack() as stack:
@@ -109,7 +131,7 @@ def _import(path: Path, clips: int, embedded: bool) -> float:
         from foundation.jobs import run_pending
 
         study = study_create(user_first(), name="Benchmark of outputs", simulated=True)
-        clips_store(study, pd.DataFrame({"clip": clip_names(clips)}))
+        clips_store(study, pd.DataFrame({"clip": clips}))
         started = time.process_time()
         upload = outputs_upload(study, [(path.name, File(stack.enter_context(path.open("rb"))))], confirm=True)
         run_pending()

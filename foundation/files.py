@@ -18,7 +18,6 @@ from typing import IO, Any, Self
 from foundation.errors import InputError
 
 GB = 1024**3
-SMALL_BYTES = 64 * 1024
 LITTER = {"__macosx", "thumbs.db", "desktop.ini"}
 ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError, NotImplementedError)
 
@@ -40,12 +39,6 @@ class Source:
     @classmethod
     def from_bytes(cls, name: str, data: bytes) -> Self:
         return cls(name, partial(io.BytesIO, data))
-
-    def held_if_small(self) -> Self:
-        """For readers that open a file several times."""
-        with self.open() as stream:
-            data = stream.read(SMALL_BYTES)
-        return self.from_bytes(self.name, data) if len(data) < SMALL_BYTES else self
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 """What every reader of classifier outputs is given, and what it gives back."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from foundation.documents import is_json, read_json
 from foundation.errors import InputError
 from foundation.files import Source
 from foundation.tables import Table, Text, read_tables
+from foundation.tables.joined import JoinedTable
 
 UNNAMED_CLASSIFIER = "classifier"
 FIXED_FILE_NAMES = {"data", "face"}  # some tools always write these, in a folder named after the clip
@@ -39,8 +40,12 @@ class Reading:
     file: str
     rows: np.ndarray  # where each lies in the file
     clips: Text
+    files: Sequence[str] = ()  # for each of `clips.values`, where several files were read as one
     scale: str | None  # as found in the file; the numbers here are always probabilities
     warnings: list[str] = field(default_factory=list)
+
+    def file_of(self, code: int) -> str:
+        return self.files[code] if self.files else self.file
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,6 +82,15 @@ class Answers(Reading):
 
 
 @dataclass
+class Carried:
+    """What a reader carries from one part of a long table to the next."""
+
+    found: dict[Hashable, bool] = field(default_factory=dict)  # see `Export.anywhere`
+    is_stale: bool = False  # an earlier part was read without something that has been found since
+    notes: dict[Hashable, Any] = field(default_factory=dict)  # the reader's own
+
+
+@dataclass
 class Upload:
     """One file, with what readers need to know. It is parsed once, however many formats look at it."""
 
@@ -86,6 +100,8 @@ class Upload:
     header_names: Set[str]
     known_clips: ClipIndex
     shared_folders: Mapping[str, int] = field(default_factory=dict)  # from `count_shared_folders`
+    carried: Carried | None = None  # where `tables` holds one part of a long table
+    members: Sequence["Upload"] = ()  # where `tables` holds these files as one
 
     @cached_property
     def documents(self) -> list[Any] | None:
@@ -115,6 +131,15 @@ class Upload:
         except InputError:
             return "/".join(self._path)
         return self._path[-1]
+
+    def files_of(self, rows: np.ndarray) -> np.ndarray:
+        """For each row, its file's position among the `members`."""
+        return cast(JoinedTable, self.tables[0]).files_of(rows) if self.members else np.zeros(len(rows), np.int32)
+
+    def clip_names(self, rows: np.ndarray, given: Sequence[str] = ()) -> Text:
+        """Each row's clip: that `given` for its file, else the file's `clip_name`."""
+        names = given or [upload.clip_name for upload in self.members or [self]]
+        return Text(self.files_of(rows), list(names)).map(str)
 
     def classifier_name(self, *, names_clips: bool) -> str:
         """For a file that does not name its classifier: the file's name or, where that is the clip's, its folder's."""
@@ -150,5 +175,5 @@ class Format:
     header_names: frozenset[str]  # `column_key`s that tell its header from the rows above
     recognises: Callable[[Upload], bool]  # by content, never by the file's name
     read: Callable[[Upload], Iterator[Frames | Answers]]
-    reads_parts: bool = False  # what a row says depends only on its neighbours, so a long table can be read in parts
+    reads_parts: bool = False  # what a row says depends only on its neighbours, so tables can be split or joined
     is_json: bool = False  # it is shown only JSON files, and other formats only tables

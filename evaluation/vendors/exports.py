@@ -1,23 +1,25 @@
 """What the readers of vendors' tables share."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import dropwhile
+from typing import Any
 
 import numpy as np
 
 from annotation.names import names_video
 from evaluation.vendors.base import Format, Frames, Upload
+from evaluation.vendors.edits import refuse_averages, refuse_replays, refuse_unmarked
 from evaluation.vendors.faces import face_frames
-from evaluation.vendors.repeats import group_codes, refuse_repeats, starts_again
+from evaluation.vendors.repeats import always_advances, group_codes, refuse_repeats
 from foundation.errors import InputError
 from foundation.tables import MISSING, Cells, Problems, Table, Text, UnclearColumnsError, column_key, listed, quoted
+from foundation.tables.joined import JoinedTable, NotAlikeError
 
 ADDED_CLIP_COLUMNS = ("clip", "clipname", "clipid", "video", "videoname", "videoid", "file", "filename")
 _POSSIBLE_CLIP_KEYS = ("stimulus", "stim", "movie", "film", "path", "filepath", "videofile", "videopath", "source")
-RESTARTS = "The time starts again within a clip, and all its rows were pooled. Check that it is not given twice."
 
 
 @dataclass
@@ -42,11 +44,18 @@ class Export:
 
     def above(self, name: str) -> list[str]:
         """The row above the header whose first filled cell is `name`."""
-        rows = (row for row in self.table.preamble if column_key(next(filter(None, row), "")) == column_key(name))
-        return [cell.strip() for cell in next(rows, [])]
+        return _row_named(self.table.preamble, name)
 
     def setting(self, name: str) -> str:
-        return "".join(list(dropwhile("".__eq__, self.above(name)))[1:2])
+        return _setting(self.table.preamble, name)
+
+    def settings(self, name: str) -> list[str]:
+        """That of each file in the table, or none at all."""
+        preambles = self.table.preambles if isinstance(self.table, JoinedTable) else [self.table.preamble]
+        values = [_setting(preamble, name) for preamble in preambles]
+        if any(values) and not all(values):
+            raise NotAlikeError
+        return list(filter(None, values))
 
     def chosen(self, role: str) -> str:
         return (self.upload.options.mapping or {}).get(role) or ""
@@ -65,6 +74,23 @@ class Export:
     def _classifier_column(self) -> str | None:
         return self.column(*filter(None, [self.chosen("classifier")]), "classifier")
 
+    def anywhere(self, what: Hashable, marks: np.ndarray | bool) -> bool:
+        """Whether a row is marked, here or in another part of a long table. Files that are read as one must agree."""
+        is_here = bool(np.any(marks))
+        if is_here and self.upload.members and isinstance(marks, np.ndarray):
+            files = self.upload.files_of(self.cells.rows)
+            if not np.bincount(files, marks)[files].all():
+                raise NotAlikeError
+        if (carried := self.upload.carried) is None:
+            return is_here
+        if is_here and not carried.found.setdefault(what, True):
+            carried.found[what] = carried.is_stale = True
+        return carried.found.setdefault(what, False)
+
+    def notes(self, what: Hashable) -> dict[Any, Any]:
+        """A place for what the next part of a long table needs to know."""
+        return self.upload.carried.notes.setdefault(what, {}) if self.upload.carried else {}
+
     def refusal(self, message: str) -> InputError:
         return InputError(message, file=self.table.file, row=self.table.header_row)
 
@@ -81,10 +107,10 @@ class Export:
     def text(self, column: str | None, default: str = "") -> Text:
         return self.cells.text[column] if column else Text.constant(default, len(self.cells.rows))
 
-    def seconds(self, column: str | None, parse: Callable[[str], float]) -> np.ndarray:
+    def seconds(self, column: str | None, parse: Callable[[list[str]], Sequence[float] | np.ndarray]) -> np.ndarray:
         """Among times that can be read, a row with other text or only scores is no frame: a total, perhaps."""
         cells = self.text(column)
-        seconds = cells.each(parse, float)
+        seconds = np.asarray(parse(cells.values), float)[cells.codes]
         if 0 < 2 * np.count_nonzero(unread := np.isnan(seconds)) <= len(seconds):
             problems, advice = Problems(self.table.file), "is not a time. Correct it, or delete the row."
             scored = ~np.isnan(list(self.cells.numbers.values())).all(axis=0)
@@ -93,15 +119,18 @@ class Export:
             problems.raise_any()
         return seconds
 
-    def clips(self, column: str | None = None, default: str = "") -> Text:
-        """From the owner's column, else the vendor's, else `default`, else the file's name."""
-        if not (self.clip_column or column or default):
-            for other in self._possible_clip_columns:
-                names = [
-                    name for name in self.text(other).values if names_video(name) or name in self.upload.known_clips
-                ]
-                self.require_one(other, names, "clips")
-        return self._names(self.clip_column or column, "clip", default or self.upload.clip_name)
+    def clips(self, column: str | None = None, defaults: Sequence[str] = ()) -> Text:
+        """From the owner's column, else the vendor's, else each file's default, else its name."""
+        if column := self.clip_column or column:
+            return self._names(column, "clip", "")
+        for other in () if defaults else filter(self.varies, self._possible_clip_columns):
+            names = [name for name in self.text(other).values if names_video(name) or name in self.upload.known_clips]
+            self.require_one(other, names, "clips")
+        return self.upload.clip_names(self.cells.rows, defaults)
+
+    def varies(self, column: str | None) -> bool:
+        """Within a file."""
+        return bool(np.diff(self.text(column).codes)[np.diff(self.upload.files_of(self.cells.rows)) == 0].any())
 
     def require_one(self, column: str, names: list[str], what: str) -> None:
         """Rows that are about to be pooled as one clip must not be of several."""
@@ -136,25 +165,31 @@ class Export:
         rows, file, options = self.cells.rows, self.table.file, self.upload.options
         classifiers = self._names(self._classifier_column, "classifier", options.classifier or engine)
         empty = np.isnan(scores)
-        if frame is not None and identity is not None and not (frame[1:] > frame[:-1]).all():
+        face = ~empty.all(axis=1)
+        if (marks := time if frame is None else frame) is not None:
+            refuse_unmarked(marks, "frame number or time", face, clips, rows, file)
+        refuse_averages(scores, face, clips, rows, file)
+        if frame is not None and identity is not None and not always_advances(clips.codes, frame):
             refuse_repeats(
                 group_codes([classifiers, clips, frame, identity]),
                 rows,
                 file,
                 lambda at: f"A face in one frame of the clip {quoted(clips[at])} is given twice",
-                among=~np.isnan(frame) & ~empty.all(axis=1),
+                among=~np.isnan(frame) & face,
             )
         if (unused := empty.all(axis=0)).any() and not unused.all():  # emotions that were switched off
             columns = {name: column for (name, column), off in zip(columns.items(), unused, strict=True) if not off}
             scores = scores[:, ~unused]
-        restarts = frame is None and time is not None and starts_again(time, clips, classifiers)
         for code, classifier in enumerate(classifiers.values):
             own = slice(None) if len(classifiers.values) == 1 else classifiers.codes == code
+            own_clips = clips if isinstance(own, slice) else clips.take(own)
+            if frame is None and time is not None:
+                refuse_replays(time[own], scores[own], own_clips, rows[own], file)
             frames = face_frames(
                 classifier=classifier,
                 file=file,
                 rows=rows[own],
-                clips=clips if isinstance(own, slice) else clips.take(own),
+                clips=own_clips,
                 names=list(columns),
                 columns=list(columns.values()),
                 scores=scores[own],
@@ -162,7 +197,6 @@ class Export:
                 frame=None if frame is None else frame[own],
                 size=None if size is None else size[own],
                 time=None if time is None or np.isnan(time).all() else time[own],
-                warnings=[RESTARTS] if restarts else [],
             )
             yield frames if crowded is None else replace(frames, several_faces=crowded[own] & frames.face)
 
@@ -173,6 +207,18 @@ class Export:
             problems.add(self.cells.rows, names.is_empty(), column, f"The {role} is missing. Fill it in.")
             problems.raise_any()
         return names
+
+
+def _row_named(rows: list[list[str]], name: str) -> list[str]:
+    key = column_key(name)
+    for row in rows:
+        if column_key(next(filter(None, row), "")) == key:
+            return [cell.strip() for cell in row]
+    return []
+
+
+def _setting(rows: list[list[str]], name: str) -> str:
+    return "".join(list(dropwhile("".__eq__, _row_named(rows, name)))[1:2])
 
 
 def table_format(

@@ -19,12 +19,12 @@ def read(export: Export) -> Iterator[Frames]:
         [] if export.clip_column else list(filter(None, map(export.column, ("Participant Name", "Analysis Index"))))
     )
     export.load([time, *joined], columns.values(), NO_FACE)
-    for column in joined:  # a project's analyses can be exported as one log
+    for column in filter(export.varies, joined):  # a project's analyses can be exported as one log
         export.require_one(column, list(filter(None, export.text(column).values)), "analyses")
     sheet = export.table.sheet if len(export.upload.tables) > 1 else None
-    clips = export.clips(default=export.setting("Filename") or sheet or "")
+    clips = export.clips(defaults=export.settings("Filename") or ([sheet] if sheet else []))
     # A spreadsheet can turn a time into a fraction of a day, which must not pass for seconds.
-    seconds = export.seconds(time, lambda cell: clock_seconds(cell if ":" in cell else ""))
+    seconds = export.seconds(time, lambda cells: [clock_seconds(cell if ":" in cell else "") for cell in cells])
     yield from export.frames("FaceReader", "probability", columns, export.scores(columns), clips, time=seconds)
 
 

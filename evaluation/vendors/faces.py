@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from evaluation.vendors.base import Frames
-from evaluation.vendors.repeats import group_codes
+from evaluation.vendors.repeats import always_advances, group_codes
 from evaluation.vendors.scales import to_probabilities
 from foundation.tables import Problems, Text
 
@@ -70,7 +70,7 @@ def largest_faces(
     clips: Text, frame: np.ndarray | None, face: np.ndarray, size: np.ndarray | None
 ) -> tuple[np.ndarray | slice, np.ndarray]:
     """The rows to keep, and the rows whose frame has several faces. A row whose `frame` is NaN stands alone."""
-    if frame is None or (frame[1:] > frame[:-1]).all():
+    if frame is None or always_advances(clips.codes, frame):
         return slice(None), np.zeros(len(face), bool)
     frames = group_codes([clips, frame, np.where(np.isnan(frame), np.arange(len(frame)), -1)])
     order = np.lexsort((np.zeros(len(face)) if size is None else -np.nan_to_num(size), ~face))

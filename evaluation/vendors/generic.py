@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from evaluation.vendors.base import Answers, Format, Frames, Upload
+from evaluation.vendors.edits import refuse_averages, refuse_unmarked
 from evaluation.vendors.generic_cells import NO_SCORE, load_cells, refuse_sentences, says_no_face
 from evaluation.vendors.generic_columns import COUNTS, MOMENTS, ROLES, TEXT_ROLES, find_layout
-from evaluation.vendors.generic_scores import confidences, read_scores
+from evaluation.vendors.generic_scores import confidences, read_joined_scores, read_scores
 from evaluation.vendors.labels import MAX_LABELS
 from evaluation.vendors.repeats import group_codes, one_face_a_frame, refuse_repeats
 from foundation.errors import InputError
 from foundation.tables import Cells, Table, Text, column_names, quoted
+from foundation.tables.joined import NotAlikeError
 
 
 def read(upload: Upload) -> Iterator[Frames | Answers]:
@@ -30,6 +33,8 @@ FORMAT = Format("table", column_names(ROLES), lambda upload: True, read, reads_p
 def read_table(upload: Upload, table: Table) -> Iterator[Frames | Answers]:
     layout = find_layout(upload, table)
     found, emotions = layout.found, layout.scores
+    if upload.members and (not emotions or found.keys() & {"clip", "classifier", "label", "pooling"}):
+        raise NotAlikeError
     cells, scale = load_cells(upload, table, layout)
     if "classifier" not in found:
         name = upload.classifier_name(names_clips="clip" in found)
@@ -61,7 +66,7 @@ class _Rows:
             role: self.cells.text[column] if role in TEXT_ROLES else self.cells.numbers[column]
             for role, column in self.found.items()
         }
-        self.values.setdefault("clip", Text.constant(self.upload.clip_name, len(self.rows)))
+        self.values.setdefault("clip", self.upload.clip_names(self.rows))
         self.moment = next((role for role in MOMENTS if role in self.found), None)
         if self.moment in ("time", "clock") and len(self.values["clip"].values) == len(self.rows) > 1:
             self.moment = None  # one row a clip: this is when the classifier ran
@@ -122,7 +127,11 @@ class _Rows:
     def _scored(self, names: list[str], scores: np.ndarray, columns: list[str]) -> Frames | Answers:
         if "face_found" in self.values:
             scores[says_no_face(self.values["face_found"])] = np.nan
-        read = read_scores(self.scale, self.file, self.rows, scores, names, columns)
+        reader = partial(read_scores, self.scale, self.file, names=names, columns=columns)
+        if self.upload.members:
+            read = read_joined_scores(reader, self.rows, scores, self.upload.files_of(self.rows))
+        else:
+            read = reader(self.rows, scores)
         self.warnings += read.warnings
         if "label" in self.values and not self.moment:
             return self._answers(self.values["label"], read.names, read.probabilities, read.scale)
@@ -162,11 +171,14 @@ class _Rows:
     ) -> Frames:
         if "face_found" in self.values:
             face &= ~says_no_face(self.values["face_found"])
+        moments = self.values[self.moment] if self.moment else self.rows
+        clips = self.values["clip"]
+        if not isinstance(moments, Text):
+            refuse_unmarked(moments, "frame number or time", face, clips, self.rows, self.file)
+        refuse_averages(scores, face, clips, self.rows, self.file)
         keep, several = one_face_a_frame(self.values, self.moment, face, self.rows, self.file, self.warnings)
         scores[~face] = np.nan
         time = self._seconds()
-        moments = self.values[self.moment] if self.moment else self.rows
-        clips = self.values["clip"]
         return Frames(
             classifier=self.classifier,
             file=self.file,

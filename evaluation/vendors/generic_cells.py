@@ -9,7 +9,7 @@ from annotation.names import clip_stem
 from annotation.tables.cleaning import FALSE
 from evaluation.vendors.base import Upload
 from evaluation.vendors.exports import clock_seconds
-from evaluation.vendors.generic_clips import refuse_hidden_clips, suspect_columns
+from evaluation.vendors.generic_clips import refuse_hidden_clips, require_no_suspects, suspect_columns, unread_columns
 from evaluation.vendors.generic_columns import TEXT_ROLES, Layout, holds_numbers
 from evaluation.vendors.labels import LabelMap
 from evaluation.vendors.presets import preset_of
@@ -33,7 +33,11 @@ def load_cells(upload: Upload, table: Table, layout: Layout) -> tuple[Cells, str
     text = [*(column for role, column in found.items() if role in TEXT_ROLES), *parsers]
     numbers = [column for column in (*found.values(), *layout.scores) if column not in text]
     suspects = suspect_columns(upload, table, layout)
-    cells = table.load([*text, *suspects], numbers, NO_SCORE)
+    unread = unread_columns(table, layout) if upload.members else []
+    words = [column for column in unread if not holds_numbers(table, column)]
+    cells = table.load([*text, *suspects, *words], [*numbers, *(c for c in unread if c not in words)], NO_SCORE)
+    if upload.members:
+        require_no_suspects(upload, table, layout, cells)
     if "pooling" in found:  # our own outputs table has a row for each pooling
         cells = cells.take(cells.text[found["pooling"]].each(lambda name: name == "odds" or name in MISSING))
     if "label" in found and preset.names:

@@ -9,6 +9,7 @@ from evaluation.vendors.base import Upload
 from evaluation.vendors.generic_columns import MOMENTS, Layout
 from evaluation.vendors.repeats import group_codes
 from foundation.tables import MISSING, Cells, Table, Text, column_key, listed, quoted
+from foundation.tables.joined import NotAlikeError
 
 _NUMBER_OR_CLOCK = re.compile(r"[-+]?[\d.,]+([eE][-+]?\d+)?|[\d.,/ +TZ-]*:[\d.,:+Z-]*")
 _WHOLE_NUMBER = re.compile(r"\d+(\.0)?")
@@ -24,16 +25,30 @@ def suspect_columns(upload: Upload, table: Table, layout: Layout) -> list[str]:
             return []
     elif "clip" in chosen:
         return []
-    read = {*found.values(), *layout.scores}
     return [
         column
-        for position, column in enumerate(table.columns)
-        if column not in read
-        and (
-            any(_is_name(upload, cell) for cell in table.sample_of(column))
-            or ("clip" not in found and _may_hold_ids(upload, table, layout, position))
+        for column in unread_columns(table, layout)
+        if any(_is_name(upload, cell) for cell in table.sample_of(column))
+        or (
+            "clip" not in found
+            and _may_hold_ids(upload, table, layout, column)
+            and all(map(_WHOLE_NUMBER.fullmatch, table.sample_of(column)))
         )
     ]
+
+
+def unread_columns(table: Table, layout: Layout) -> list[str]:
+    read = {*layout.found.values(), *layout.scores}
+    return [column for column in table.columns if column not in read]
+
+
+def require_no_suspects(upload: Upload, table: Table, layout: Layout, cells: Cells) -> None:
+    """Of files that are read as one, only the first gave a sample."""
+    for column in unread_columns(table, layout):
+        if column in cells.text and any(_is_name(upload, cell) for cell in cells.text[column].values):
+            raise NotAlikeError
+        if any(_may_hold_ids(member, table, layout, column) for member in upload.members):
+            raise NotAlikeError
 
 
 def refuse_hidden_clips(upload: Upload, table: Table, layout: Layout, column: str, cells: Cells) -> None:
@@ -67,14 +82,12 @@ def _clip_names(upload: Upload, layout: Layout, cells: Text) -> list[str]:
     return list({clip_key(name): name for name in names if names_video(name) or name in upload.known_clips}.values())
 
 
-def _may_hold_ids(upload: Upload, table: Table, layout: Layout, position: int) -> bool:
+def _may_hold_ids(upload: Upload, table: Table, layout: Layout, column: str) -> bool:
     """Beside a time, whole numbers are mostly measurements, so only the first column and those named like ids count."""
-    column, key = table.columns[position], column_key(table.keys[position])
-    if key in _ROW_NUMBER_KEYS or upload.clip_name in upload.known_clips:
+    key = column_key(table.keys[position := table.columns.index(column)])
+    if key in _ROW_NUMBER_KEYS or (position and layout.found.keys() & MOMENTS and not _ID_KEY.fullmatch(key)):
         return False
-    if position and layout.found.keys() & MOMENTS and not _ID_KEY.fullmatch(key):
-        return False
-    return all(map(_WHOLE_NUMBER.fullmatch, table.sample_of(column)))
+    return upload.clip_name not in upload.known_clips
 
 
 def _are_versions(clips: Text, cells: Text) -> bool:

@@ -1,11 +1,13 @@
 """The numbers of an unknown table: which rows have a face, and on which scale they are."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from evaluation.vendors.scales import SLACK, UnclearScaleError, adding_up, to_probabilities
 from foundation.tables import Problems
+from foundation.tables.joined import NotAlikeError
 
 
 class Scores(NamedTuple):
@@ -51,6 +53,24 @@ def read_scores(
     elif proof:
         face &= probabilities.any(axis=1)  # scores that must add up are all zero only where there is no face
     return Scores(names, probabilities, face, scale, warnings)
+
+
+def read_joined_scores(
+    read: Callable[[np.ndarray, np.ndarray], Scores], rows: np.ndarray, scores: np.ndarray, files: np.ndarray
+) -> Scores:
+    """Each file must prove its own scale. Where every row adds up to the same whole, each does."""
+    face = ~np.isnan(scores).all(axis=1)
+    if face.any() and (proof := adding_up(scores, face)) and proof[1].all() and scores.any(axis=1).all():
+        return read(rows, scores)
+    ends = np.flatnonzero(np.diff(files)) + 1
+    each = list(map(read, np.split(rows, ends), np.split(scores, ends)))
+    if len({tuple(own.names) for own in each}) > 1 or len(scales := {own.scale for own in each} - {None}) != 1:
+        raise NotAlikeError
+    probabilities, face = (
+        np.concatenate([own.probabilities for own in each]),
+        np.concatenate([own.face for own in each]),
+    )
+    return Scores(each[0].names, probabilities, face, scales.pop(), [note for own in each for note in own.warnings])
 
 
 def confidences(

@@ -8,7 +8,7 @@ from evaluation.vendors.repeats import group_codes
 
 
 def fits(export: Export) -> bool:
-    return export.has("frame", "joy", "surprisepositive", "surprisenegative")
+    return export.has("joy", "surprisepositive", "surprisenegative") and bool(export.column("Frame", "Time"))
 
 
 def read(export: Export) -> Iterator[Frames]:
@@ -22,7 +22,7 @@ def read(export: Export) -> Iterator[Frames]:
         columns,
         export.scores(columns),
         export.clips(),
-        frame=export.numbers(frame),
+        frame=export.numbers(frame or time),
         identity=group_codes([export.text(face), export.numbers(left), export.numbers(width)]),
         size=export.numbers(width) * export.numbers(height),
         time=export.numbers(time),

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from evaluation.vendors import affdex
 from evaluation.vendors.base import Frames
 from evaluation.vendors.exports import Export
 from foundation.tables import Text, column_key, listed
@@ -17,7 +18,7 @@ THRESHOLDED = "This iMotions export has only thresholded values (0 or 1). Export
 @dataclass(frozen=True)
 class Engine:
     name: str
-    scale: str
+    scale: str | None  # None for that of Affdex
     suffix: str  # after the emotion in a column's name
     device: re.Pattern[str]
     face_count: str
@@ -28,7 +29,7 @@ ENGINES = (
     Engine(
         "FACET", "log10-odds", "evidence", re.compile("facet|emotient", re.I), "NoOfFaces", ("FrameTime", "MediaTime")
     ),
-    Engine("Affdex", "percent", "", re.compile("aff(raw|dex|ectiva)", re.I), "Number of faces", ("MediaTime",)),
+    Engine("Affdex", None, "", re.compile("aff(raw|dex|ectiva)", re.I), "Number of faces", ("MediaTime",)),
 )
 
 
@@ -42,8 +43,8 @@ def is_old(export: Export) -> bool:
 def milliseconds(export: Export, column: str | None) -> np.ndarray:
     """The old layout's are whole. Fractions that never pass 1000 had thousands points, as in 1.033, so are unknown."""
     times = export.numbers(column)
-    if is_old(export) and not (times >= 1000).any() and (times > np.floor(times)).any():
-        return export.numbers(None)
+    if is_old(export) and export.anywhere(("fractions", column), times > np.floor(times)):
+        return times if export.anywhere(("thousands", column), times >= 1000) else export.numbers(None)
     return times
 
 
@@ -96,26 +97,34 @@ class Sensor:
         return own
 
     def time_ms(self) -> np.ndarray | None:
-        times = (milliseconds(self.export, clock) for clock in self._clocks)
-        return next((time for time in times if (time >= 0).all()), None)
+        for clock in self._clocks:
+            time = milliseconds(self.export, clock)
+            if not self.export.anywhere(("gaps", self.engine.name, clock), ~(time >= 0)):
+                return time
+        return None
 
     def frames(self, clips: Text, time: np.ndarray) -> Iterator[Frames]:
         export, engine = self.export, self.engine
         columns = {name: self._raw(columns) for name, columns in self.candidates.items()}
         scores, faces = export.scores(columns), export.numbers(self._faces)
         scores[faces <= 0] = np.nan
-        if not (self._is_old or self._device) and _is_binary(scores) and not np.isnan(scores).all():
+        if (
+            not (self._is_old or self._device)
+            and not self._is_graded(engine.name, scores)
+            and not np.isnan(scores).all()
+        ):
             raise export.refusal(THRESHOLDED.format(engine.name))
-        return export.frames(engine.name, engine.scale, columns, scores, clips, time=time, crowded=faces > 1)
+        scale = engine.scale or affdex.scale_of(export, scores)
+        return export.frames(engine.name, scale, columns, scores, clips, time=time, crowded=faces > 1)
 
     def _raw(self, columns: list[str]) -> str:
         if len(columns) == 1:
             return columns[0]
-        graded = [column for column in columns if not _is_binary(self.export.numbers(column))]
+        graded = [column for column in columns if self._is_graded(column, self.export.numbers(column))]
         if len(graded) > 1:
             raise self.export.refusal(f"{listed(graded)} could each hold the raw scores. Export one analysis.")
         return (graded or columns)[0]
 
-
-def _is_binary(values: np.ndarray) -> bool:
-    return bool(((values == 0) | (values == 1) | np.isnan(values)).all())
+    def _is_graded(self, name: str, values: np.ndarray) -> bool:
+        graded = (values != 0) & (values != 1) & ~np.isnan(values)
+        return self.export.anywhere(("graded", name), graded.reshape(len(values), -1).any(axis=1))

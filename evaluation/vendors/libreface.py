@@ -27,11 +27,13 @@ def read(export: Export) -> Iterator[Frames]:
     votes[labels.is_empty()] = np.nan
     numbers, times = export.numbers(frame), export.numbers(time)
     # Whatever its name says, the column often holds seconds. Frames are over 1 ms and under 1 s apart.
-    seconds = times / 1000 if np.nansum(times) > np.nansum(numbers) else times
+    files = export.upload.files_of(export.cells.rows)
+    in_ms = np.bincount(files, np.nan_to_num(times) - np.nan_to_num(numbers)) > 0
+    seconds = np.where(in_ms[files], times / 1000, times)
     columns = dict.fromkeys(EMOTIONS, label or "")
     yield from export.frames(
         "LibreFace", None, columns, votes, export.clips(), frame=numbers, identity=numbers, time=seconds
     )
 
 
-FORMAT = table_format("LibreFace", "facialexpression frametimeinms", fits, read)
+FORMAT = table_format("LibreFace", "facialexpression frametimeinms", fits, read, reads_parts=True)

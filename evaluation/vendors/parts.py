@@ -1,28 +1,31 @@
 """Reads a table of millions of frames part by part, with its format's own reader.
 
 The parts overlap, so that the reader sees the rows of one frame together, and each frame is kept by one part. They wait
-on disk until it is certain that they say what the whole would. Otherwise the table is read whole.
+on disk until it is certain that they say what the whole would. Otherwise the table is read whole or, if it
+is too long for that and has a fault, refused.
 """
 
 import pickle
 import tempfile
 from collections.abc import Callable, Iterator
-from copy import copy
 from dataclasses import replace
+from itertools import islice
 from typing import IO
 
 import numpy as np
+import pandas as pd
 from pandas.util import hash_array
 
-from evaluation.vendors.base import Answers, Format, Frames, Upload
+from evaluation.vendors.base import Answers, Carried, Format, Frames, Upload
 from evaluation.vendors.scales import UnclearScaleError
 from foundation.errors import InputError
-from foundation.tables import Table, Text
+from foundation.tables import Table, Text, quoted
 from foundation.tables.windows import Windows
 
 CELLS_READ_WHOLE = 16_000_000
 CELLS_PER_PART = 4_000_000
 MARGIN_ROWS = 1_000
+ROWS_READ_AGAIN = 2_000_000  # a longer table is not read whole to confirm a fault
 
 
 def read_in_parts(form: Format, upload: Upload, progress: Callable[[float], None]) -> Iterator[Frames | Answers]:
@@ -31,35 +34,64 @@ def read_in_parts(form: Format, upload: Upload, progress: Callable[[float], None
     if table is None or table.estimated_rows * len(table.columns) <= CELLS_READ_WHOLE:
         yield from form.read(upload)
         return
+    part = replace(upload, carried=(carried := Carried(is_stale=True)))
     with tempfile.TemporaryFile() as spool:
-        count = _spool(form, upload, table, spool, progress)
-        spool.seek(0)
-        for _ in range(count):
-            yield pickle.load(spool)
+        while carried.is_stale:
+            carried.is_stale, carried.notes = False, {}
+            spool.seek(0)
+            count = _spool(form, part, table, spool, progress)
+        yield from _unspooled(spool, count)
     if not count:
         yield from form.read(upload)
 
 
-def _spool(form: Format, upload: Upload, table: Table, spool: IO[bytes], progress: Callable[[float], None]) -> int:
-    """How many readings were written; 0 where the table must be read whole."""
+def _spool(form: Format, part: Upload, table: Table, spool: IO[bytes], progress: Callable[[float], None]) -> int:
+    """How many readings were written; 0 where the table must be read whole, or its parts again."""
     windows = Windows(table, max(CELLS_PER_PART // len(table.columns), MARGIN_ROWS), MARGIN_ROWS)
-    part, series, count = copy(upload), _Series(), 0
-    try:
-        for window, own in windows:
-            part.tables = [window]
-            for reading in form.read(part):
-                if not (windows.were_loaded and isinstance(reading, Frames) and series.admits(reading)):
-                    return 0
-                frames = reading.take((reading.rows >= own.start) & (reading.rows < own.stop))
-                if len(frames.rows):
-                    pickle.dump(series.add(frames), spool, pickle.HIGHEST_PROTOCOL)
-                    count += 1
-            progress(min(own.stop / table.estimated_rows, 0.99))
-    except InputError as error:
-        if isinstance(error, UnclearScaleError) and not error.problems[0].row:
-            raise
-        return 0  # the whole table may be right where a part is not, and else names all of its faults
-    return 0 if series.repeats_a_frame() else count
+    series, count, is_too_long = _Series(), 0, table.estimated_rows > ROWS_READ_AGAIN
+    for window, own in windows:
+        part.tables = [window]
+        try:
+            readings = list(form.read(part))
+        except InputError as error:
+            row = error.problems[0].row
+            if isinstance(error, UnclearScaleError) and not row:
+                raise
+            if is_too_long and not _is_stale(part) and any(_is_about(own, table, p.row) for p in error.problems):
+                raise
+            return 0  # the whole table may be right where a part is not, and else names all of its faults
+        if _is_stale(part):
+            return 0
+        for reading in readings:
+            if not (windows.were_loaded and isinstance(reading, Frames) and series.admits(reading)):
+                return 0
+            if len((frames := series.add(reading, own)).rows):
+                pickle.dump(frames, spool, pickle.HIGHEST_PROTOCOL)
+                count += 1
+        progress(min(own.stop / table.estimated_rows, 0.99))
+    if (repeat := series.repeated_frame()) and is_too_long:
+        (clip, first), (_, second) = series.rows_of(repeat, _unspooled(spool, count))
+        raise InputError(
+            f"A frame of the clip {quoted(clip)} is given twice, in rows {first} and {second}. Delete one or, if they "
+            "are two faces or labels of that frame, sort the table by clip and frame.",
+            file=table.file,
+            row=second,
+        )
+    return 0 if repeat else count
+
+
+def _is_stale(part: Upload) -> bool:
+    return bool(part.carried and part.carried.is_stale)
+
+
+def _is_about(own: range, table: Table, row: int | None) -> bool:
+    """A margin may cut a frame's rows in two, so only a fault beyond it is certain."""
+    return row is not None and row >= max(own.start, table.header_row + 1) and not 0 <= row - own.stop <= MARGIN_ROWS
+
+
+def _unspooled(spool: IO[bytes], count: int) -> Iterator[Frames]:
+    spool.seek(0)
+    return (pickle.load(spool) for _ in range(count))
 
 
 class _Series:
@@ -78,22 +110,32 @@ class _Series:
             and (frames.scale is None or self._scales.setdefault(classifier, frames.scale) == frames.scale)
         )
 
-    def add(self, frames: Frames) -> Frames:
-        """The frames, with their scores in the first part's order."""
+    def add(self, frames: Frames, own: range) -> Frames:
+        """The frames in these rows, with their scores in the first part's order and their hashes as `moments`."""
         classifier = frames.classifier.casefold()
-        clips = Text(frames.clips.codes, [f"{classifier}/{name}" for name in frames.clips.values])
-        hashes = np.sort(_hashes(clips) ^ _hashes(frames.time if frames.moments is None else frames.moments))
-        self._frame_hashes.append(hashes[np.append(True, hashes[1:] != hashes[:-1])])
-        names = self._names[classifier]
-        scores = frames.probabilities
-        if names != frames.names:
-            scores = scores[:, [frames.names.index(name) for name in names]]
-        return replace(frames, names=names, probabilities=scores, moments=None, continued=True)
+        moments = frames.time if frames.moments is None else frames.moments
+        hashes = _hashes(Text(frames.clips.codes, [f"{classifier}/{name}" for name in frames.clips.values]))
+        hashes = hash_array(hashes + _hashes(moments))
+        hashes[np.append(False, hashes[1:] == hashes[:-1])] = 0  # neighbours may share a time
+        hashes[moments.is_empty() if isinstance(moments, Text) else np.isnan(np.asarray(moments, float))] = 0
+        keep = (frames.rows >= own.start) & (frames.rows < own.stop)
+        self._frame_hashes.append(pd.unique(hashes[keep & (hashes != 0)]))
+        frames, names = replace(frames, moments=hashes, continued=True).take(keep), self._names[classifier]
+        if names == frames.names:
+            return frames
+        return replace(frames, names=names, probabilities=frames.probabilities[:, list(map(frames.names.index, names))])
 
-    def repeats_a_frame(self) -> bool:
+    def repeated_frame(self) -> int:
+        """The hash of a frame that two parts have, or 0."""
         hashes = np.concatenate([np.empty(0, np.uint64), *self._frame_hashes])
         hashes.sort()
-        return bool((hashes[1:] == hashes[:-1]).any())
+        return int(hashes[1:].max(where=hashes[1:] == hashes[:-1], initial=0))
+
+    @staticmethod
+    def rows_of(frame_hash: int, parts: Iterator[Frames]) -> list[tuple[str, int]]:
+        """The frame's clip and row in the first two parts that have it."""
+        found = ((part, at) for part in parts for at in np.flatnonzero(part.moments == frame_hash)[:1])
+        return [(part.clips[at], int(part.rows[at])) for part, at in islice(found, 2)]
 
 
 def _hashes(column: Text | np.ndarray | None) -> np.ndarray:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from evaluation.vendors.base import Frames
+from evaluation.vendors.edits import refuse_scattered_boxes
 from evaluation.vendors.exports import Export, clock_seconds, table_format
 from evaluation.vendors.repeats import group_codes
 
@@ -27,12 +28,16 @@ def read(export: Export) -> Iterator[Frames]:
     left, top, width, height = map(export.numbers, box)
     scores = export.scores(columns)
     scores[export.numbers(detection) == 0] = np.nan
+    clips = export.clips(clip)
+    if np.isnan(export.numbers(frame)).all():
+        face = ~np.isnan(scores).all(axis=1)
+        refuse_scattered_boxes((left, top, width, height), face, clips, export.cells.rows, export.table.file)
     found = export.frames(
         "Py-Feat",
         "probability",
         columns,
         scores,
-        export.clips(clip),
+        clips,
         frame=export.numbers(frame),
         identity=group_codes([left, top, width]),
         size=width * height,

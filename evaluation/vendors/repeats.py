@@ -45,7 +45,7 @@ def one_face_a_frame(
     when = values[moment]
     if isinstance(when, Text):
         when = np.where(when.is_empty(), np.nan, when.codes)
-    if _always_advances(clips.codes, when):
+    if always_advances(clips.codes, when):
         return ALL, several
     known = ~np.isnan(when)
     frames = group_codes([clips, when, np.where(known, 0, rows)])
@@ -69,16 +69,6 @@ def one_face_a_frame(
     return ALL, several
 
 
-def starts_again(time: np.ndarray, clips: Text, classifiers: Text) -> bool:
-    """Whether a clip's time goes back to that of its first row."""
-    back = np.flatnonzero(time[1:] < time[:-1]) + 1
-    if not len(back):
-        return False
-    groups = group_codes([clips, classifiers])
-    firsts = np.unique(groups, return_index=True)[1][groups[back]]
-    return bool(((firsts < back) & (time[back] == time[firsts])).any())
-
-
-def _always_advances(clips: np.ndarray, when: np.ndarray) -> bool:
+def always_advances(clips: np.ndarray, when: np.ndarray) -> bool:
     """The usual order, in which nothing can repeat."""
     return bool(((clips[1:] > clips[:-1]) | ((clips[1:] == clips[:-1]) & (when[1:] > when[:-1]))).all())

@@ -42,7 +42,7 @@ def adding_up(scores: np.ndarray, face: np.ndarray) -> tuple[str, np.ndarray] | 
     face gives zeros too, and a lone 1 proves nothing.
     """
     sums = np.einsum("ij->i", scores)[face]
-    sample = scores[face.nonzero()[0][:ROWS_SAMPLED]]
+    sample = scores[face.nonzero()[0][:: 1 + len(sums) // ROWS_SAMPLED]]
     blank = sums == 0
     if blank.any() and (sample == sample.round()).all():
         blank[:] = False

@@ -1,4 +1,4 @@
-"""Reads, matches and pools classifiers' outputs, one file at a time."""
+"""Reads, matches and pools classifiers' outputs, a file or a batch of small ones at a time."""
 
 import os
 from collections.abc import Callable, Iterable, Sequence
@@ -11,6 +11,7 @@ import pandas as pd
 from annotation.names import ClipIndex, clip_key, clip_stem
 from evaluation.vendors import json_empty
 from evaluation.vendors.base import Answers, Format, Frames, Options, Upload, count_shared_folders
+from evaluation.vendors.batches import Batch, batches
 from evaluation.vendors.labels import SIX_EMOTIONS, LabelMap
 from evaluation.vendors.outputs import Outputs
 from evaluation.vendors.parts import read_in_parts
@@ -55,7 +56,7 @@ def score_outputs(
     """Score files, folders, zips or DataFrames against the scored `labels`.
 
     Names are matched to `clips`; those that match none are left out and listed. With None, every clip is taken.
-    `progress(done, total)` counts files, and parts of a long one. `sink(frames)` gets each file's or part's frames for
+    `progress(done, total)` counts files, and parts of a long one. `sink(frames)` gets one reading's frames for
     one classifier: matched clips only, in their known spelling. A later file may be refused, so keep them only on
     success. A name among `recordings` stands for the clips cut from it, and `recording_sink` gets all its frames.
     Raises InputError: `UnclearScaleError` asks for `options.scale`, `UnclearColumnsError` for `options.mapping`.
@@ -73,19 +74,26 @@ def score_outputs(
         if progress:
             progress(done + share, len(files))
 
-    for done, file in enumerate(files):
-        try:
-            run.read(file, partial(report, done))
-        except InputError as error:
-            if type(error) is not InputError and not errors:
-                raise  # a question, whose answer may settle the other files too
-            errors.append(error)
+    done = 0
+    for batch in batches(map(run.upload, files)):
+        steps = run.steps(batch)
+        for step in steps:
             if sum(error.total for error in errors) >= PROBLEMS_SHOWN:
-                break
-        report(done, 1)
+                raise _together(errors)
+            try:
+                step(partial(report, done))
+            except InputError as error:
+                if type(error) is not InputError and not errors:
+                    raise  # a question, whose answer may settle the other files too
+                errors.append(error)
+            report(done := done + len(batch.uploads) // len(steps), 0)
     if errors:
-        raise InputError.of([p for error in errors for p in error.problems], sum(error.total for error in errors))
+        raise _together(errors)
     return run.finish(len(files))
+
+
+def _together(errors: list[InputError]) -> InputError:
+    return InputError.of([p for error in errors for p in error.problems], sum(error.total for error in errors))
 
 
 class _Run:
@@ -115,24 +123,27 @@ class _Run:
         self.outputs = Outputs(self.label_map)
         self.classifiers: dict[str, Understanding] = {}
 
-    def read(self, file: Source | pd.DataFrame, progress: Callable[[float], None]) -> None:
-        upload = Upload(
-            file.held_if_small() if isinstance(file, Source) else file,
-            self.options,
-            self.label_map,
-            self.header_names,
-            self.named,
-            self.shared_folders,
-        )
+    def upload(self, file: Source | pd.DataFrame) -> Upload:
+        return Upload(file, self.options, self.label_map, self.header_names, self.named, self.shared_folders)
+
+    def steps(self, batch: Batch) -> list[Callable[[Callable[[float], None]], None]]:
+        """One for all of the files, or one for each. A recording is cut file by file."""
+        if joined := batch.read():
+            form, readings = joined
+            if not any(name in self.by_time.index for frames in readings for name in frames.clips.values):
+                return [lambda progress: self._add(form, batch.uploads, readings)]
+        return [partial(self._read, upload) for upload in batch.uploads]
+
+    def _read(self, upload: Upload, progress: Callable[[float], None]) -> None:
         if (form := recognise(upload)) is json_empty.FORMAT:
             self.empty_replies.append(upload)  # the other files will show whose it is
         else:
-            self._add(form, upload, progress)
+            self._add(form, [upload], read_in_parts(form, upload, progress))
 
-    def _add(self, form: Format, upload: Upload, progress: Callable[[float], None]) -> None:
+    def _add(self, form: Format, uploads: list[Upload], readings: Iterable[Frames | Answers]) -> None:
         begun: dict[tuple[str, str], str | None] = {}  # the clips of a long table's earlier parts
         self.by_time.parts.clear()  # of a file that was refused
-        for found in read_in_parts(form, upload, progress):
+        for found in readings:
             understood = self._classifier(found)
             reading = found if found.classifier == understood.name else replace(found, classifier=understood.name)
             understood.note(reading, form.name)
@@ -140,7 +151,7 @@ class _Run:
                 understood.warnings[f"The format fixes the scale as {reading.scale}, so yours was not used."] = None
             if rest := self.by_time.set_aside(reading, self.index, understood):
                 clips = self._score(rest, understood, begun if isinstance(rest, Frames) and rest.continued else {})
-                if clips == [None] and rest.clips.values[0] == upload.clip_name:
+                if clips[:1] == [None] and rest.clips.values[0] == uploads[0].clip_name:
                     self.named_after_file.setdefault(understood.name, rest.file)
         for frames, understood in self.by_time.cut():
             self._score(frames, understood, {})
@@ -161,7 +172,7 @@ class _Run:
         if self.empty_replies:
             owners = json_empty.Owners(self.classifiers.values())
             for upload in self.empty_replies:
-                self._add(json_empty.FORMAT, owners.assigned(upload), lambda share: None)
+                self._add(json_empty.FORMAT, [upload], json_empty.FORMAT.read(owners.assigned(upload)))
         for understood in self.classifiers.values():
             if not (understood.matched or understood.recordings):
                 given, known = listed(list(understood.unmatched), 3), listed(self.known or [], 3) or "not yet added"
@@ -202,6 +213,7 @@ class _Run:
             if (understood.name, name) in begun:
                 clips.append(begun[understood.name, name])
                 continue
+            file = reading.file_of(code)
             try:
                 clip = begun[understood.name, name] = self._spelling(name)
                 if clip is None:
@@ -209,14 +221,14 @@ class _Run:
                 elif clip in understood.matched:
                     raise InputError(
                         f"{quoted(understood.name)} gives the clip {quoted(clip)} twice: here as {quoted(name)}, "
-                        f"and in {understood.matched[clip]}. Remove one, or name their classifiers differently."
+                        f"and in {understood.matched[clip]}. {_remedy(file, understood.matched[clip])}"
                     )
                 else:
-                    understood.matched[clip] = reading.file
+                    understood.matched[clip] = file
                 clips.append(clip)
             except InputError as error:
                 row = int(reading.rows[(reading.clips.codes == code).argmax()])
-                problems.append(Problem(str(error), reading.file, row))
+                problems.append(Problem(str(error), file, row))
                 if len(problems) == PROBLEMS_SHOWN:
                     break
         if problems:
@@ -227,6 +239,12 @@ class _Run:
         if self.known is None:
             return self.spellings.setdefault(clip_key(name), clip_stem(name))
         return self.index.match(name)
+
+
+def _remedy(file: str, other: str) -> str:
+    if file.rpartition("/")[0] == other.rpartition("/")[0]:
+        return "Remove one, or name their classifiers differently."
+    return "Remove one or, if each folder is a classifier of its own, give each folder by itself, with a name."
 
 
 def _matched_frames(frames: Frames, clips: list[str | None]) -> Frames:

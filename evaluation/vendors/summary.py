@@ -32,7 +32,7 @@ class Understanding:
     several_faces: int = 0
 
     def note(self, reading: Frames | Answers, format_name: str) -> None:
-        self.files.add(reading.file)
+        self.files.update(reading.files or [reading.file])
         self.formats.add(format_name)
         self.scales.update(filter(None, [reading.scale]))
         self.warnings |= dict.fromkeys(reading.warnings)

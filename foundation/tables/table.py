@@ -39,10 +39,10 @@ class Table:
     ) -> None:
         self.file, self.known, self.header_row = file, header.known, header.position + 1
         self.preamble = head[: header.position]
-        self._header, self._below, self._records = head[header.position], head[self.header_row :], records
-        if len(self._header) > MAX_COLUMNS:
+        self.header, self.below, self._records = head[header.position], head[self.header_row :], records
+        if len(self.header) > MAX_COLUMNS:
             raise InputError(TOO_WIDE, file=file)
-        names = [unguard(cell.strip()) for cell in self._header]
+        names = [unguard(cell.strip()) for cell in self.header]
         self.keys = [column_key(name) for name in names]
         self.columns = _distinct(names)
         self._samples: dict[str, list[str]] = {}
@@ -50,7 +50,7 @@ class Table:
 
     @cached_property
     def sample(self) -> list[list[str]]:
-        return [row[: len(self.columns)] for row in islice(filter(reach, self._below), SAMPLE_ROWS)]
+        return [row[: len(self.columns)] for row in islice(filter(reach, self.below), SAMPLE_ROWS)]
 
     def sample_of(self, column: str) -> list[str]:
         if column not in self._samples:
@@ -97,7 +97,7 @@ class Table:
         numbered = islice(enumerate(self._records(), 1), below, None)
         while True:
             batch = list(islice(numbered, size))
-            kept = [(n, row) for n, row in batch if _is_filled(row) and row != self._header]
+            kept = [(n, row) for n, row in batch if _is_filled(row) and row != self.header]
             self._check_size(batch[-1][0] if batch else 0)
             rows, records = np.array([n for n, _ in kept], np.int64), [row for _, row in kept]
             if set(map(len, records)) != {width}:

@@ -53,11 +53,6 @@ def test_joined_exports_are_not_pooled_as_one_clip(text, column, clips):
     assert list(score({"all.csv": text}, mapping={"clip": column})[0].index) == clips
 
 
-def test_a_time_that_starts_again_is_named():
-    assert "starts again" not in score({"a.txt": FACEREADER})[1]
-    assert "starts again" in score({"a.txt": FACEREADER + "00:00.0\t0.1\t0.9\tA\n"})[1]
-
-
 @pytest.mark.parametrize("text", [AFFDEX + ",,,80,20\n", FACEREADER + "\t0.8\t0.2\t\n"])
 def test_a_row_of_averages_is_no_frame(text):
     with pytest.raises(InputError, match=r"row 4.*not a time"):

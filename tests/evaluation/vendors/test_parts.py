@@ -9,7 +9,7 @@ from evaluation.frames import FramePacker, read_frames
 from evaluation.vendors import UnclearScaleError, parts, score_outputs
 from foundation.errors import InputError
 from foundation.files import Source
-from foundation.tables import delimited, reader, table
+from foundation.tables import delimited, reader, regular, table
 
 LABELS = ["anger", "fear", "happiness"]
 
@@ -36,7 +36,7 @@ def long_layout():
 def score(monkeypatch):
     for module in (delimited, reader):
         monkeypatch.setattr(module, "BLOCK_BYTES", 4096)
-    for module in (delimited, table):
+    for module in (regular, table):
         monkeypatch.setattr(module, "CELLS_PER_BLOCK", 150)
     monkeypatch.setattr(parts, "CELLS_PER_PART", 400)
     monkeypatch.setattr(parts, "MARGIN_ROWS", 6)
@@ -108,3 +108,66 @@ def test_a_long_recording_comes_back_from_storage_with_its_times(score):
     np.testing.assert_allclose(frames["scores"], rows[names], rtol=1e-6)
     assert len(shares) > 3
     assert shares == sorted(shares)
+
+
+def facet(**columns):
+    rows = simulated()
+    evidence = {f"{name} Evidence": rows[label] for name, label in zip(("Anger", "Fear", "Joy"), LABELS, strict=True)}
+    return pd.DataFrame({**{name: make(rows) for name, make in columns.items()}, **evidence})
+
+
+def new_imotions():
+    """Only the row where a stimulus starts names it."""
+    return facet(
+        Row=lambda rows: rows.index,
+        Timestamp=lambda rows: rows.index * 40,
+        SlideEvent=lambda rows: rows["frame"].map({70: "StartMedia", 60: "EndMedia"}),
+        SourceStimuliName=lambda rows: rows["clip"].where(rows["frame"] == 70),
+    )
+
+
+def old_imotions(varying):
+    constant = "Name" if varying == "StimulusName" else "StimulusName"
+    rows = facet(**{varying: lambda rows: rows["clip"]}, Timestamp=lambda rows: rows.index // 2 * 40)
+    return rows.assign(**{constant: "test"}, EventSource="FACET")
+
+
+EXPORTS = {
+    "iMotions, new": new_imotions,
+    "iMotions, live": lambda: old_imotions("StimulusName"),
+    "iMotions, imported": lambda: old_imotions("Name"),
+    "fer": lambda: simulated().dropna()[LABELS].set_axis(["angry0", "fear0", "happy0"], axis=1),
+    "LibreFace": lambda: pd.DataFrame(
+        {"frame_idx": range(450), "frame_time_in_ms": np.arange(450) * 40, "facial_expression": LABELS * 150}
+    ),
+}
+
+
+@pytest.mark.parametrize("name", EXPORTS)
+@pytest.mark.parametrize("clips", [None, ["c0", "c3"]])
+def test_exports_are_read_in_parts(score, name, clips):
+    rows, split, whole = EXPORTS[name](), [], []
+    if name == "iMotions, new":
+        rows = "#Respondent Name,P1\n" + rows.to_csv(index=False)
+    outputs = score(rows, in_parts=True, clips=clips, sink=split.append).outputs
+    pd.testing.assert_frame_equal(outputs, score(rows, in_parts=False, clips=clips, sink=whole.append).outputs)
+    assert all(frames.continued for frames in split)
+    if whole[0].time is not None:
+        np.testing.assert_allclose(np.concatenate([frames.time for frames in split]), whole[0].time)
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: pd.concat([simulated(), simulated()[:1]]), "“c0” is given twice, in rows 2 and 452"),
+        (lambda: two_faces().sort_values("face_id", kind="stable"), "sort the table by clip and frame"),
+        (lambda: simulated().astype(str).replace({"frame": {"89": "x"}}), "row 91, column “frame”"),
+        (lambda: pd.concat([EXPORTS["fer"]()] * 2), "given twice"),
+    ],
+)
+def test_a_very_long_table_is_refused_without_being_read_whole(score, monkeypatch, make, message):
+    monkeypatch.setattr(parts, "ROWS_READ_AGAIN", 0)
+    monkeypatch.setattr(parts, "MARGIN_ROWS", 10)
+    with pytest.raises(InputError, match=message) as caught:
+        score(make(), in_parts=True)
+    assert caught.value.total == 1

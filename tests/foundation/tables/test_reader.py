@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from foundation.errors import InputError
 from foundation.files import Source
 from foundation.tables import UnclearColumnsError, column_names, find_columns, read_table, read_tables
-from foundation.tables.delimited import _DelimitedTable
+from foundation.tables.delimited import DelimitedTable
 from foundation.tables.table import Table
 
 ROLES = {"clip": ("video stimulus", "file"), "score": ()}
@@ -110,10 +110,10 @@ def test_the_fast_parser_agrees_with_the_reference(rows, separator, line_end):
         except InputError as error:
             return str(error)
 
-    with patch.object(_DelimitedTable, "cell_blocks", Table.cell_blocks):
+    with patch.object(DelimitedTable, "cell_blocks", Table.cell_blocks):
         reference = outcome()
     assert outcome() == reference
-    with patch.object(_DelimitedTable, "_all_lines", property(lambda _: None, lambda *_: None), create=True):
+    with patch.object(DelimitedTable, "_all_lines", property(lambda _: None, lambda *_: None), create=True):
         assert outcome() == reference
 
 
