@@ -1,6 +1,7 @@
 """The HTTP server. Granian talks to clients outside Python, so a slow one ties up no thread."""
 
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -18,6 +19,7 @@ from foundation.errors import InputError
 
 THREADS = 8
 CONNECTIONS = 4096
+OPEN_FILES = 10_240  # the most that macOS allows
 
 
 def check_port_free(host: str, port: int) -> None:
@@ -30,6 +32,7 @@ def check_port_free(host: str, port: int) -> None:
 
 def serve_web(address: str, port: int, *, workers: int, on_ready: Callable[[], None]) -> None:
     """Serve until a signal says to stop."""
+    _allow_many_connections()
     server = Granian(
         "affectbench.wsgi:application",
         address=address,
@@ -48,6 +51,17 @@ def serve_web(address: str, port: int, *, workers: int, on_ready: Callable[[], N
     )
     threading.Thread(target=_when_ready, args=[address, port, on_ready], daemon=True).start()
     server.serve(target_loader=_load_application, wrap_loader=False)
+
+
+def _allow_many_connections() -> None:
+    """Each is an open file, and the usual limit of 1,024 is reached by a few hundred coders."""
+    if sys.platform != "win32":
+        import resource
+
+        usual, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if most == resource.RLIM_INFINITY else min(OPEN_FILES, most)
+        if 0 <= usual < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
 
 
 def _load_application() -> Any:
