@@ -3,14 +3,14 @@
 from django.db import transaction
 
 from annotation.models import LogEntry, Membership, Role, Study
-from annotation.services.log import log
+from annotation.services.log import ADMINISTRATOR, log
 from annotation.services.studies import study_hold
 from foundation.errors import InputError
 from foundation.models import User
 
 
 @transaction.atomic
-def member_set_role(membership: Membership, *, role: int, by: User | None) -> None:
+def member_set_role(membership: Membership, *, role: int, by: User) -> None:
     membership.role = _held(membership).role
     if role == membership.role:
         return
@@ -23,10 +23,10 @@ def member_set_role(membership: Membership, *, role: int, by: User | None) -> No
 
 @transaction.atomic
 def member_remove(membership: Membership, *, by: User | None) -> None:
-    """Their open invitations go too. Their account and their layers stay."""
+    """Their open invitations go too. Their account and their layers stay. Without `by`, the administrator does it."""
     membership = _held(membership)
     _keep_an_owner(membership)
-    log(membership.study, by, LogEntry.Action.REMOVED, described(membership))
+    log(membership.study, by, LogEntry.Action.REMOVED, described(membership), actor="" if by else ADMINISTRATOR)
     membership.delete()
 
 
@@ -35,7 +35,7 @@ def owner_appoint(study: Study, user: User) -> None:
     """For the administrator, when a study's owners have left."""
     study_hold(study)
     membership, _ = study.memberships.update_or_create(user=user, defaults={"role": Role.OWNER})
-    log(study, None, LogEntry.Action.APPOINTED, described(membership))
+    log(study, None, LogEntry.Action.APPOINTED, described(membership), actor=ADMINISTRATOR)
 
 
 def other_owners_exist(membership: Membership) -> bool:

@@ -7,6 +7,7 @@ from django.utils.http import parse_header_parameters
 from annotation.models import Coder, LogEntry, Study
 from foundation.models import User
 
+ADMINISTRATOR = "the administrator"  # the actor of what a command does
 READING_LOGGED_EVERY = timedelta(hours=1)
 
 
@@ -16,11 +17,12 @@ def log(
     action: LogEntry.Action,
     detail: str,
     *,
+    actor: str = "",
     reason: str = "",
     coder: Coder | None = None,
 ) -> None:
     """Call it in the transaction that does the deed. Give `coder` where it is about one, so that erasure finds it."""
-    study.log.create(user=user, action=action, detail=detail, reason=reason, coder=coder)
+    study.log.create(user=user, actor=actor, action=action, detail=detail, reason=reason, coder=coder)
 
 
 def log_download(study: Study, user: User, response: HttpResponseBase) -> None:

@@ -31,14 +31,14 @@ class SignInForm(auth_forms.AuthenticationForm):
         return self.cleaned_data
 
 
-def new_password_fields() -> tuple[forms.Field, forms.Field]:
-    first, second = auth_forms.SetPasswordMixin.create_password_fields("New password", "New password again")
+def new_password_fields(label: str) -> tuple[forms.Field, forms.Field]:
+    first, second = auth_forms.SetPasswordMixin.create_password_fields(label, f"{label} again")
     first.help_text, second.help_text = PASSWORD_HELP, ""
     return first, second
 
 
 class NewPasswordForm(auth_forms.SetPasswordForm):  # type: ignore[type-arg]
-    new_password1, new_password2 = new_password_fields()
+    new_password1, new_password2 = new_password_fields("New password")
 
     def save(self, commit: bool = True) -> User:
         self.user.sign_in_links.all().delete()
@@ -79,7 +79,7 @@ class EmailForm(CurrentPasswordForm):
 class NewAccountForm(auth_forms.SetPasswordMixin, forms.Form):  # type: ignore[type-arg]
     username = auth_forms.UsernameField(max_length=150, help_text="Letters, digits and @ . + - _ without spaces.")
     email = forms.EmailField(max_length=254, required=False, help_text="Optional. Only for resetting your password.")
-    password1, password2 = new_password_fields()
+    password1, password2 = new_password_fields("Password")
 
     def __init__(self, data: Any) -> None:
         super().__init__(data)

@@ -121,8 +121,8 @@ def test_a_newcomer_makes_an_account_by_their_link_and_works_until_removed(resea
     newcomer.goto(researcher.get_by_label("Invitation link").input_value())
     assert not Axe().run(researcher).violations_count
     newcomer.get_by_label("Username").fill("second")
-    newcomer.get_by_label("New password", exact=True).fill(PASSWORD)
-    newcomer.get_by_label("New password again").fill(PASSWORD)
+    newcomer.get_by_label("Password", exact=True).fill(PASSWORD)
+    newcomer.get_by_label("Password again").fill(PASSWORD)
     newcomer.get_by_role("button", name="Make the account and join").click()
     expect(newcomer.get_by_role("heading", name="Pilot")).to_be_visible()
     researcher.goto(f"/studies/{study.pk}/members/")
