@@ -69,6 +69,7 @@ PAGE_WORDS = {
     "unsaved_one": "1 answer not saved yet",
     "unsaved_many": "{number} answers not saved yet",
     "reconnecting": "Reconnecting…",
+    "server_full": "The server has no room for answers just now. Keep this page open: it tries again.",
     "not_stored": "An answer was not stored.",
     "unreachable": "The server cannot be reached. Check your connection, then try again.",
     "break_title": "Time for a break",

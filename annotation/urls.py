@@ -2,13 +2,14 @@ from django.urls import include, path
 
 from annotation.exports import EXPORTS
 from annotation.models import Upload
-from annotation.views import activity, clips, judgements, mapper, studies
+from annotation.views import activity, clips, jobs, judgements, mapper, studies
 
 study_pages = [
     path("", studies.study_overview, name="study"),
     path("settings/", studies.study_settings, name="study-settings"),
     path("delete/", studies.study_remove, name="study-delete"),
     path("activity/", activity.activity, name="study-activity"),
+    path("jobs/", jobs.job_list, name="jobs"),
     path("jobs/dismiss/", activity.job_action, name="jobs-dismiss"),
     path("jobs/<int:job_id>/", activity.job_action, name="job-action"),
     path("jobs/<int:job_id>/columns/", mapper.table_mapper, name="table-mapper"),

@@ -3,7 +3,19 @@ from importlib import import_module
 
 import click
 
-NAMES = ("bootstrap", "coverage", "browser", "coding", "crowd", "scale", "outputs", "cutting", "editor")
+NAMES = (
+    "archive",
+    "bootstrap",
+    "coverage",
+    "browser",
+    "coding",
+    "crowd",
+    "scale",
+    "outputs",
+    "cutting",
+    "editor",
+    "faults",
+)
 
 
 @click.command()

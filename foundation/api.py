@@ -63,7 +63,7 @@ def exception_handler(error: Exception, context: dict[str, Any]) -> Response | N
 class JobSerializer(serializers.ModelSerializer[Job]):
     class Meta:
         model = Job
-        fields = ["id", "title", "state", "progress", "outcome", "created_at", "finished_at"]
+        fields = ["id", "title", "queue", "state", "attempts", "progress", "outcome", "created_at", "finished_at"]
         read_only_fields = fields
 
 

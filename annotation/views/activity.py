@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.db.models import Count, Min, Q, QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
@@ -16,6 +16,7 @@ from annotation.models import Study
 from annotation.services.uploads import jobs_dismiss, waiting_tables
 from annotation.views.mapper import awaited_mapper
 from foundation.jobs import VIDEO, job_retry
+from foundation.jobs.presence import PRESENT_SECONDS, served_queues
 from foundation.models import Job
 
 JOBS_SHOWN = 20
@@ -41,7 +42,7 @@ def job_action(request: HttpRequest, study: Study, job_id: int | None = None) ->
         job_retry(get_object_or_404(jobs, pk=job_id))
     else:
         jobs_dismiss(jobs.filter(pk=job_id) if job_id else jobs.filter(state=Job.State.FAILED))
-    return _activity(request, study)
+    return _activity(request, study) if "HX-Request" in request.headers else redirect("jobs", study.pk)
 
 
 def _activity(request: HttpRequest, study: Study) -> HttpResponse:
@@ -55,6 +56,7 @@ def _activity(request: HttpRequest, study: Study) -> HttpResponse:
     context = {
         "study": study,
         "running": running,
+        "stranded": bool(running or videos) and _stranded(jobs),
         "videos": videos,
         "failed": failed[:JOBS_SHOWN],
         "mappable": set(waiting_tables(study).values_list("job", flat=True)),
@@ -72,6 +74,13 @@ def _activity(request: HttpRequest, study: Study) -> HttpResponse:
     ):
         trigger_client_event(response, "jobs-ended")
     return response
+
+
+def _stranded(jobs: QuerySet[Job]) -> bool:
+    """Whether a job has been due for a while on a queue that no worker serves."""
+    overdue = jobs.filter(state__in=Job.UNFINISHED, due_at__lt=timezone.now() - timedelta(seconds=PRESENT_SECONDS))
+    queues = set(overdue.order_by().values_list("queue", flat=True).distinct())
+    return bool(queues and queues - served_queues())
 
 
 def _video_progress(jobs: QuerySet[Job]) -> dict[str, Any] | None:

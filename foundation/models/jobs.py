@@ -36,3 +36,8 @@ class Job(models.Model):
             models.Index(fields=["state", "queue", "id"], name="job_next"),
             models.Index(fields=["scope", "state"], name="job_scope"),
         ]
+
+    @property
+    def broke_down(self) -> bool:
+        """It failed for no fault of its input, so trying again can help. A refusal comes at the first attempt."""
+        return self.state == JobState.FAILED and self.attempts > 1

@@ -35,7 +35,7 @@ export function reportSaving(server) {
   const update = () => {
     const count = server.unsaved;
     const unsaved = count && say(count === 1 ? "unsaved_one" : "unsaved_many", { number: count });
-    sign.textContent = [unsaved, offline && say("reconnecting")].filter(Boolean).join(" · ") || refusal;
+    sign.textContent = [unsaved, offline && say(server.isFull ? "server_full" : "reconnecting")].filter(Boolean).join(" · ") || refusal;
   };
   server.addEventListener("unsaved", ({ detail }) => {
     clearTimeout(timer);

@@ -34,6 +34,7 @@ export async function enter(action, body) {
  *  `unknown` means that the server has no such coder, while answers are still unsaved. */
 export class Server extends EventTarget {
   status = null;
+  isFull = false; // the server's disk, as of its last reply
   #token = savedToken();
   #view = null;
   #due = false;
@@ -100,6 +101,7 @@ export class Server extends EventTarget {
 
   async #post(path, body) {
     const { code, reply } = await post(path, body, bearing(this.#token)).catch(() => ({}));
+    this.isFull = code === 507;
     if (!reply?.unknown_coder) return { code, reply };
     if (this.#mayHaveWithdrawn) await this.leave("#withdrawn");
     if (!this.unsaved) await this.leave();

@@ -115,7 +115,7 @@ def test_an_imports_warnings_stay_until_they_are_dismissed(api, web, filled):
     Job.objects.update(finished_at=timezone.now() - timedelta(hours=1))
     warning = "“Confidence (1-10)” was not read"
     assert warning in web.get(f"/studies/{filled.pk}/activity/").text
-    assert warning not in web.post(f"/studies/{filled.pk}/jobs/{job['id']}/").text
+    assert warning not in web.post(f"/studies/{filled.pk}/jobs/{job['id']}/", headers={"HX-Request": "true"}).text
 
 
 def test_an_outcome_names_only_what_happened(api, study):

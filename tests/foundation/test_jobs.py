@@ -1,3 +1,4 @@
+import threading
 from datetime import timedelta
 
 import pytest
@@ -5,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from foundation.errors import InputError
-from foundation.jobs import VIDEO, enqueue, job_retry, job_task, run_pending
+from foundation.jobs import VIDEO, broker, enqueue, job_retry, job_task, run_pending, sweep
 from foundation.jobs.running import MAX_ATTEMPTS
 from foundation.models import Job
 
@@ -87,3 +88,29 @@ def test_queues_are_served_apart():
     start("succeed", queue=VIDEO)
     run_pending("default")
     assert calls == []
+
+
+def test_a_task_that_this_version_lacks_blocks_no_queue():
+    enqueue("tests.unknown", {}, scope="tests", title="From another version")
+    assert after_running(start("succeed")).state == "done"
+
+
+def test_the_sweep_sends_as_many_messages_as_are_missing(monkeypatch):
+    for _ in range(3):
+        start("succeed")
+    start("succeed", queue=VIDEO)
+    sent = []
+    monkeypatch.setattr(sweep, "messages_waiting", lambda queue: 1)
+    monkeypatch.setattr(sweep, "wake_worker", sent.append)
+    sweep.sweep("default")
+    assert sent == ["default"] * 2
+
+
+def test_no_request_waits_for_a_hung_broker(monkeypatch, settings, django_capture_on_commit_callbacks):
+    settings.REDIS_URL = "redis://127.0.0.1/never-asked"
+    back, sent = threading.Event(), []
+    monkeypatch.setattr(broker, "wake_worker", lambda queue: sent.append(back.wait(60)))
+    with django_capture_on_commit_callbacks(execute=True):
+        jobs = [start("succeed") for _ in range(10)]
+    assert (len(jobs), sent) == (10, [])
+    back.set()

@@ -1,3 +1,5 @@
+import errno
+
 """Saving, waiting and coming back, in a real browser."""
 
 from playwright.sync_api import expect
@@ -223,3 +225,19 @@ def test_a_page_from_before_an_edit_neither_joins_nor_signs_out_a_newer_tab(open
     joined.locator("#discard").click()
     await_screen(joined, "instructions")
     assert (Coder.objects.count(), Judgement.objects.count()) == (1, 0)
+
+
+def test_a_full_disk_is_named_and_the_answer_is_stored_once_there_is_room(open_round, new_page, monkeypatch):
+    def no_room(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    page = new_page()
+    begin(page, open_round(1).link)
+    await_form(page)
+    with monkeypatch.context() as full:
+        full.setattr("annotation.coding.sql.save_coder", no_room)
+        judge(page, "fear", **RATINGS)
+        expect(page.locator("#unsaved")).to_contain_text("1 answer not saved yet · The server has no room")
+        assert not Judgement.objects.exists()
+    await_screen(page, "done")
+    assert Judgement.objects.count() == 1
