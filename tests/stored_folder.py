@@ -4,6 +4,7 @@ import gzip
 import json
 import tarfile
 import tempfile
+from hashlib import sha256
 from pathlib import Path
 
 STORED = Path(__file__).parent / "stored"
@@ -22,7 +23,9 @@ def write_folder_fixtures():
         BACKUP.write_bytes(gzip.compress((Path(scratch) / "backup").read_bytes()))
     connection.close()
     with tarfile.open(FOLDER, "w:gz") as folder:
-        folder.add(settings.HOME, ".", filter=lambda member: member.replace(uid=0, gid=0, uname="", gname=""))
+        folder.add(
+            settings.HOME, ".", filter=lambda member: member.replace(uid=0, gid=0, uname="", gname="", deep=False)
+        )
     EXPECTED.write_text(json.dumps(found(), indent=1) + "\n")
 
 
@@ -32,11 +35,8 @@ def found():
 
     from annotation.models import Coder, Judgement, Study
     from evaluation.archive import archive_open
-    from tests.whole_study import digest_of
 
-    files = sorted(
-        str(path.relative_to(settings.MEDIA_ROOT)) for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()
-    )
+    files = {str(path.relative_to(settings.MEDIA_ROOT)): path for path in settings.MEDIA_ROOT.rglob("*")}
     models = [model for app in ("annotation", "evaluation") for model in apps.get_app_config(app).get_models()]
     judgements = Judgement.objects.order_by("pk").values_list("coder__name", "clip__name", "label", "ratings")
     with archive_open(Study.objects.get().reports.exclude(file="").latest("pk").file) as report:
@@ -44,7 +44,7 @@ def found():
     return {
         "key": settings.SECRET_KEY,
         "rows": {model._meta.label: model.objects.count() for model in models},
-        "files": {name: digest_of(name) for name in files},
+        "files": {name: sha256(path.read_bytes()).hexdigest() for name, path in files.items() if path.is_file()},
         "judgements": [json.dumps(row, sort_keys=True) for row in judgements],
         "tokens": sorted(Coder.objects.exclude(token_digest=None).values_list("token_digest", flat=True)),
         "figures_in_the_report": figures,
