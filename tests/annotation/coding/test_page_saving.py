@@ -1,6 +1,6 @@
-import errno
-
 """Saving, waiting and coming back, in a real browser."""
+
+import errno
 
 from playwright.sync_api import expect
 
