@@ -3,13 +3,14 @@
 A new route needs a rule in one of the tables below. A new kind of id needs an object in `tests.furnished`.
 """
 
+import re
 from collections import defaultdict
 
 import pytest
 from django.db import transaction
 from django.test import Client
 
-from annotation.models import Role
+from annotation.models import Invitation, Role
 from evaluation.figures.pages import PAGES
 from foundation.accounts.services import api_token_create
 from foundation.models import User
@@ -118,7 +119,8 @@ def client_of(user):
 
 def status(client, method, route, values):
     """The body takes a request as far as looking up its objects. What the request changes is undone."""
-    body = ({"version": 0, "segments": []}, "application/json") if route.startswith("api/") else ({"retry": ""},)
+    form = {"retry": ""} if "job_id" in route else {}
+    body = ({"version": 0, "segments": []}, "application/json") if route.startswith("api/") else (form,)
     with transaction.atomic():
         response = getattr(client, method)(address(route, values), *(body if method in ("post", "put") else ()))
         transaction.set_rollback(True)
@@ -195,6 +197,20 @@ class TestWalk:
         client = walk.member(Role.VIEWER)
         refused = {request for request in walk.served if walk.status(client, *request) == 403}
         assert refused == {request for request in walk.served if role_needed(*request) > Role.VIEWER}
+
+    def test_a_viewer_is_shown_no_link_that_would_let_them_do_more(self, walk):
+        client, own = walk.member(Role.VIEWER), walk.own
+        secrets = [own.round.code, own.values["secret"], *Invitation.objects.values_list("secret", flat=True)]
+        for route in (route for route, method in walk.served if method == "get" and re.search("round|share", route)):
+            shown = client.get(address(route, own.values_for(route))).getvalue().decode()
+            assert not any(secret in shown for secret in secrets), route
+
+    def test_nobody_revokes_another_s_token(self, walk, outsider):
+        token = {"token_id": api_token_create(outsider, name="theirs")[0].pk}
+        for route in (route for route in FOR_ANY_RESEARCHER if "token_id" in route):
+            for method in METHODS:
+                getattr(walk.owner, method)(address(route, token))
+        assert outsider.api_tokens.count() == 1
 
     def test_an_editor_is_refused_what_is_the_owner_s(self, walk):
         client = walk.member(Role.EDITOR)
