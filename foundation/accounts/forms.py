@@ -37,7 +37,7 @@ def new_password_fields(label: str) -> tuple[forms.Field, forms.Field]:
     return first, second
 
 
-class NewPasswordForm(auth_forms.SetPasswordForm):  # type: ignore[type-arg]
+class NewPasswordForm(auth_forms.SetPasswordForm):
     new_password1, new_password2 = new_password_fields("New password")
 
     def save(self, commit: bool = True) -> User:
@@ -76,7 +76,7 @@ class EmailForm(CurrentPasswordForm):
         self.user = user
 
 
-class NewAccountForm(auth_forms.SetPasswordMixin, forms.Form):  # type: ignore[type-arg]
+class NewAccountForm(auth_forms.SetPasswordMixin, forms.Form):
     username = auth_forms.UsernameField(max_length=150, help_text="Letters, digits and @ . + - _ without spaces.")
     email = forms.EmailField(max_length=254, required=False, help_text="Optional. Only for resetting your password.")
     password1, password2 = new_password_fields("Password")

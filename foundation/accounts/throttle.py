@@ -41,7 +41,7 @@ class Counted:
 
 def guess_count(request: HttpRequest, username: str, user: User | None) -> Counted:
     """A browser that has signed in to the account is counted apart, so that no stranger can lock it out."""
-    if user and request.get_signed_cookie(BROWSER_COOKIE, "", user.get_session_auth_hash(), BROWSER_KNOWN_FOR):
+    if user and _is_known(request, user):
         return _count({("known browser", user.pk): GUESSES})
     account, address = username.casefold(), client_address(request)
     return _count(
@@ -77,6 +77,11 @@ def remember_browser(request: HttpRequest, response: HttpResponse) -> HttpRespon
             samesite="Lax",
         )
     return response
+
+
+def _is_known(request: HttpRequest, user: User) -> bool:
+    salt = user.get_session_auth_hash()
+    return bool(request.get_signed_cookie(BROWSER_COOKIE, default=None, salt=salt, max_age=BROWSER_KNOWN_FOR))
 
 
 def _count(limits: Limits) -> Counted:

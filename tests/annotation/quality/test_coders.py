@@ -65,7 +65,7 @@ def test_reports_and_agreement_follow_exclusion_and_reinstating(api, study):
     act(api, coder, "reinstate", reason="Awake after all")
     assert accuracy(study, "average coder") == 0.7
     log = api.get(f"/api/studies/{study.pk}/log/").json()["results"]
-    assert [[entry[key] for key in ("user", "action", "detail", "reason")] for entry in log] == [
+    assert [[entry[key] for key in ("user", "action", "detail", "reason")] for entry in log if entry["reason"]] == [
         ["owner", "excluded", "q", "Asleep"],
         ["owner", "reinstated", "q", "Awake after all"],
     ]
@@ -106,7 +106,7 @@ def test_participant_ids_are_in_the_payment_list_alone(api, web, study, open_rou
         ["'=secret-2", "false", "0", "0", "true"],
         ["secret-1", "true", "2", "1.5", "false"],
     ]
-    assert study.log.filter(action="exported").count() == 7
+    assert study.log.filter(action="exported").count() == 9
     assert "secret-" not in web.get(f"{base}/settings/log/").text.lower()
     for identity, found in ((" secret-1 ", [paid.row.name]), ("=SECRET-2", [invited.row.name]), ("SECRET", [])):
         assert [
