@@ -44,7 +44,6 @@ services:
     environment:
       AFFECTBENCH_URL: ${AFFECTBENCH_URL}
       AFFECTBENCH_WEB_HOST: web
-      AFFECTBENCH_FILES: /files
       CADDY_TLS: ${CADDY_TLS:-}
     volumes:
       - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro

@@ -1,7 +1,7 @@
 import os
 import signal
 import threading
-from contextlib import ExitStack
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import click
@@ -30,11 +30,14 @@ def command(queue: str | None, concurrency: int) -> None:
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
+
+    def keep_serving(name: str) -> None:
+        with supervised(partial(_serve_queue, name, concurrency)):
+            stop.wait()
+
     # A Celery worker for each queue. One for all would fill up with videos while a report waits.
-    with ExitStack() as children:
-        for name in QUEUES:
-            children.enter_context(supervised(partial(_serve_queue, name, concurrency)))
-        stop.wait()
+    with ThreadPoolExecutor(len(QUEUES)) as threads:
+        list(threads.map(keep_serving, QUEUES))
     return None
 
 
