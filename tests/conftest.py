@@ -14,6 +14,7 @@ from annotation.services.studies import study_create
 from foundation.accounts.services import api_token_create, sign_in_link_create
 from foundation.jobs import run_pending, running
 from foundation.models import User
+from foundation.storage import discard_folder
 from tests.scaled import celery_workers
 
 settings.register_profile(
@@ -50,6 +51,13 @@ def shared_data():
     if not (SHARED / "data").is_dir():
         unavailable("../shared/data is not beside this checkout")
     return SHARED / "data"
+
+
+@pytest.fixture
+def empty_storage():
+    """SQLite gives a test's study the id of an earlier test's, whose files may still be there."""
+    discard_folder("studies")
+    discard_folder("imports")
 
 
 @pytest.fixture

@@ -3,11 +3,23 @@
 Once a version is released, its fixtures stay as they are, and a new format adds files beside them.
 """
 
+import json
 import os
 import tempfile
 from pathlib import Path
 
 STORED = Path(__file__).parent / "stored"
+
+
+def write_archive(study):
+    from affectbench.transfer.exporting import archive_save
+    from affectbench.transfer.tables import VERSION
+    from tests.study_content import content_of
+
+    archive_save(study, STORED / f"study-{VERSION}.zip", lambda done: None)
+    content = content_of(study)
+    del content["intervals"]  # a later version may resample differently
+    (STORED / f"study-{VERSION}.json").write_text(json.dumps(content, indent=1) + "\n")
 
 
 def write_fixtures():
@@ -20,7 +32,7 @@ def write_fixtures():
     owner = User.objects.create_user("owner")
     study = whole_study(owner)
     write_folder_fixtures()
-    print(f"Made “{study.name}”.")
+    write_archive(study)
 
 
 def main():

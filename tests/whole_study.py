@@ -1,12 +1,10 @@
-"""A small simulated study that uses every model, and what a user can get out of it."""
+"""A small simulated study that uses every model."""
 
-import hashlib
 import io
 import tempfile
 from dataclasses import asdict
 from unittest import mock
 
-from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from annotation.coding.joining import coder_resume, resume_secret_issue
@@ -45,8 +43,8 @@ JUDGEMENTS = """clip,coder,label,confidence,stärke,other_text
 a,p,anger,9,5,\na,q,anger,8,4,\na,r,anger,7,4,\nb,p,fear,9,2,\nb,q,anger,2,1,\nb,r,other,3,2,jumpy
 c,p,happiness,9,3,\nc,q,fear,4,3,\nd,p,sadness,5,1,\nd,q,sadness,5,2,
 """
-WHOLE_RECORDING = "clip,time_s,anger,fear,happiness,sadness\n" + "".join(
-    f"session,{frame / 5},{'0.7,0.1' if frame < 10 else '0.1,0.7'},0.1,0.1\n" for frame in range(20)
+WHOLE_RECORDING = "clip,time_s,anger,fear,happiness,sadness,neutral\n" + "".join(
+    f"session,{frame / 5},{'0.8,0.1,0,0,0.1' if frame < 10 else '0,0.1,0,0,0.9'}\n" for frame in range(20)
 )
 
 
@@ -101,11 +99,12 @@ def _add_coding(study, owner):
     coder_resume(crowd, secret=resume_secret_issue(pausing.row), token=new_secret())
 
     panel = round_create(study, name="Panel", selection=selection, scales=scales)
-    used, _ = invitations_create(panel, ["Simulated coder 1", "Simulated coder 2"])
+    used, _ = invitations_create(panel, ["Simulated coder 1", "Simulated coder 2"], by=owner)
     round_open(panel)
     invited = CoderClient(panel, token=used.secret)
     invited.sync(event("answer", invited.view()))
-    round_create(study, name="Draft")
+    lists = {"known_answers": [{"clip": "a", "label": "anger"}], "questions": [{"name": "age", "text": "Your age?"}]}
+    round_create(study, name="Draft", **lists)
 
 
 def _add_self_reports(study):
@@ -131,8 +130,3 @@ def _add_unfinished_uploads(study):
     upload_create(study, Upload.Kind.JUDGEMENTS, "unknown.csv", io.BytesIO(b"x,y,z\n1,2,3\n"))
     run_pending()
     chunk_store(upload_begin(study, file_name="long.mp4", size=2 * MIN_CHUNK_BYTES), 0, bytes(MIN_CHUNK_BYTES))
-
-
-def digest_of(name):
-    with default_storage.open(name) as file:
-        return hashlib.sha256(file.read()).hexdigest()

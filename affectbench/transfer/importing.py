@@ -100,7 +100,6 @@ def _take_in(incoming: StudyImport, path: Path, progress: Progress) -> Study:
             Study.objects.filter(pk=study.pk).update(created_at=fields["created_at"])
             if not unfinished.filter(study=None).update(study=study):
                 raise Study.DoesNotExist
-        study_id = study.pk
         try:
             Filling(reader, study, progress).fill()
             with transaction.atomic():
@@ -109,9 +108,12 @@ def _take_in(incoming: StudyImport, path: Path, progress: Progress) -> Study:
                     raise Study.DoesNotExist
                 study.memberships.create(user=incoming.user, role=Role.OWNER)
                 log(study, incoming.user, LogEntry.Action.IMPORTED, _origin(reader.manifest))
-        except BaseException:
-            if not study.memberships.exists():
-                study_purge(study_id)
+        except BaseException as error:
+            if not study.memberships.exists():  # a commit can go through and still report an error
+                superseded = not unfinished.filter(study=study).exists()
+                study_purge(study.pk)
+                if superseded:  # the error is only that its rows were pulled away
+                    raise Study.DoesNotExist from error
             raise
     return study
 
@@ -135,4 +137,4 @@ def _drop_file(incoming: StudyImport) -> None:
 def _origin(manifest: Manifest) -> str:
     named = list(manifest.members.items())[:MEMBERS_NAMED]
     members = ", ".join(f"{name[:150]} ({role[:10]})" for name, role in named).replace("\0", "")
-    return f"This study, from an archive of {manifest.made_at:%Y-%m-%d}. Its members were: {members or 'none'}."
+    return f"This study, from an archive of {manifest.made_at:%d %b %Y}. Its members were: {members or 'none'}."

@@ -77,8 +77,6 @@ class Filling:
                 with brief_transaction():
                     insert_rows(table.model, rows, **constants)
             except IntegrityError as error:
-                if not Study.objects.filter(pk=self._study.pk).exists():
-                    raise Study.DoesNotExist from error
                 message = "Two rows stand for the same thing, or a row's values contradict each other."
                 raise InputError(message, file=table.path) from error
             self._advance(size)

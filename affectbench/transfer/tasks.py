@@ -26,7 +26,8 @@ def remove_folder(progress: Progress, *, folder: str) -> None:
 
 @job_task("transfer.import")
 def import_archive(progress: Progress, *, import_id: int) -> None:
-    import_run(import_id, progress)
+    with suppress(Study.DoesNotExist):  # it was cancelled, or another attempt has taken over
+        import_run(import_id, progress)
 
 
 @job_task("transfer.expire_import")
