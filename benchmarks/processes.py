@@ -11,7 +11,7 @@ from typing import Any, Self
 
 import psutil
 
-START_SECONDS = 90
+START_SECONDS = 240
 STOP_SECONDS = 20
 
 
