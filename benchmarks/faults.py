@@ -23,7 +23,11 @@ from benchmarks.processes import Server, has_ended, wait_until
 
 SEED = 2020
 CODERS = 4
-ROUNDS = 6  # each victim is killed once a round: six in scaled mode, three in embedded mode
+ROUNDS = 5  # each victim is killed once a round: eight in scaled mode, three in embedded mode
+QUICK_VICTIMS = {
+    "embedded": ("server", "worker"),
+    "scaled": ("web_process", "default_worker", "video_worker_process", "redis", "postgresql"),
+}
 PAUSE_SECONDS, QUICK_PAUSE_SECONDS = (1.0, 5.0), (0.3, 1.5)
 CATCH_UP_SECONDS = 120
 SIDE, FRAME_RATE, FRAME_COUNTS = 160, 25, (20, 35)
@@ -45,7 +49,7 @@ def run(*, quick: bool, embedded: bool) -> dict[str, Any]:
 
 def _run_mode(mode: str, quick: bool) -> tuple[dict[str, int], dict[str, Any]]:
     """Returns the counts that add up over the modes, and this mode's own figures."""
-    with _installation(mode) as (ours, lanes, folder):
+    with _installation(mode, quick) as (ours, lanes, folder):
         from benchmarks.fault_audit import audit, planted_loss_is_noticed, study_jobs
         from foundation.models import Job
 
@@ -86,7 +90,7 @@ def _run_mode(mode: str, quick: bool) -> tuple[dict[str, int], dict[str, Any]]:
 
 
 @contextmanager
-def _installation(mode: str) -> Iterator[tuple[list[Server], list[Lane], Path]]:
+def _installation(mode: str, quick: bool) -> Iterator[tuple[list[Server], list[Lane], Path]]:
     """Yields our own servers with the web server first, the victims, and a temporary folder."""
     with ExitStack() as stack:
         if mode == "scaled":
@@ -94,15 +98,22 @@ def _installation(mode: str) -> Iterator[tuple[list[Server], list[Lane], Path]]:
         variables = servers.scaled_variables(database, broker) if mode == "scaled" else {}
         stack.enter_context(servers.installation(embedded=True, variables=variables))
         folder = os.environ["TMPDIR"] = stack.enter_context(tempfile.TemporaryDirectory(prefix="affectbench-faults-"))
-        ours = [stack.enter_context(servers.worker("--concurrency", "1"))] if mode == "scaled" else []
-        web = stack.enter_context(servers.web())
+        workers = {
+            queue: stack.enter_context(servers.worker("--queue", queue, "--concurrency", "1" if quick else "2"))
+            for queue in (("default", "video") if mode == "scaled" else ())
+        }
+        web = stack.enter_context(servers.web("--workers", "1" if quick else "2"))
         lanes = [[one_child("web_process", web, does_jobs=False), parent_only("server", web)]]
+        for queue, worker in workers.items():
+            process = one_child(f"{queue}_worker_process", worker, does_jobs=True)
+            lanes.append([process, whole(f"{queue}_worker", worker, does_jobs=True)])
         if mode == "scaled":
-            lanes += [[one_child("worker_process", ours[0], does_jobs=True), whole("worker", ours[0], does_jobs=True)]]
-            lanes += [[whole("redis", broker), whole("postgresql", database)]]
+            lanes.append([whole("redis", broker), whole("postgresql", database)])
         else:
             lanes[0].append(one_child("worker", web, does_jobs=True))
-        yield [web, *ours], lanes, Path(folder)
+        if quick:
+            lanes = [[victim for victim in lane if victim.name in QUICK_VICTIMS[mode]] for lane in lanes]
+        yield [web, *workers.values()], lanes, Path(folder)
 
 
 def _people(web: Server, folder: Path) -> tuple[Researcher, Callable[[threading.Event, int], list[StubbornCoder]]]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
+import botocore.exceptions
 import psycopg2.errors
 import redis
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -29,7 +30,7 @@ class Outage:
 
 DISK_FULL = Outage(507, "The server's disk is full", "This was not saved. Try again once there is room on it.")
 DATABASE_AWAY = Outage(503, "The database is not answering", "Try again in a moment.")
-REDIS_AWAY = Outage(503, "A service that this needs is not answering", "Try again in a moment.")
+SERVICE_AWAY = Outage(503, "A service that this needs is not answering", "Try again in a moment.")
 
 NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
 SQLITE_OUTAGES = {
@@ -41,6 +42,12 @@ SQLITE_OUTAGES = {
 
 POSTGRES_AWAY = ("08", "57P", "53300")  # a broken connection, a shutdown or start, too many connections
 POSTGRES_CONNECTION_ERRORS = (psycopg2.OperationalError, psycopg2.InterfaceError, psycopg2.DatabaseError)
+SERVICE_ERRORS = (
+    redis.ConnectionError,
+    redis.TimeoutError,
+    botocore.exceptions.ConnectionError,
+    botocore.exceptions.HTTPClientError,
+)
 
 
 def outage_of(error: BaseException | None) -> Outage | None:
@@ -53,6 +60,9 @@ def server_error(request: HttpRequest) -> HttpResponse:
     outage = outage_of(sys.exception())
     if outage is None:
         return defaults.server_error(request)
+    for handler in request.upload_handlers:
+        with suppress(OSError):
+            handler.upload_interrupted()  # or half an upload stays until the next garbage collection
     with suppress(OSError):  # a client that is cut off while it sends never reads the reply
         while request.read(DRAIN_BYTES):
             pass
@@ -73,8 +83,8 @@ def _outage(error: BaseException) -> Outage | None:
         return DISK_FULL
     if isinstance(error, sqlite3.Error):
         return SQLITE_OUTAGES.get(getattr(error, "sqlite_errorcode", 0))
-    if isinstance(error, redis.ConnectionError | redis.TimeoutError):
-        return REDIS_AWAY
+    if isinstance(error, SERVICE_ERRORS):
+        return SERVICE_AWAY
     if isinstance(error, psycopg2.errors.DiskFull):
         return DISK_FULL
     # Errors that the server names have classes of their own; the bare ones come from the connection.

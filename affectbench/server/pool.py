@@ -1,5 +1,6 @@
 """What a Celery worker does besides tasks: it sweeps, and stops at once instead of after an hour of video."""
 
+import logging
 import os
 import select
 import threading
@@ -37,4 +38,5 @@ def watch_for_stop(**_: Any) -> None:
 
 @signals.worker_shutting_down.connect
 def stop_pool(**_: Any) -> None:
+    logging.getLogger("celery.worker.request").disabled = True  # it would report each job handed back as a crash
     os.write(_stop[1], b"x")

@@ -1,8 +1,9 @@
+from contextlib import suppress
 from datetime import timedelta
 
 from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import ValidationError
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, OperationalError, transaction
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
@@ -107,5 +108,6 @@ def api_token_use(secret: str) -> ApiToken | None:
     token = ApiToken.objects.select_related("user").filter(digest=digest(secret), user__is_active=True).first()
     now = timezone.now()
     if token and (token.used_at is None or now - token.used_at > TOKEN_USE_NOTED_EVERY):
-        ApiToken.objects.filter(pk=token.pk).update(used_at=now)
+        with suppress(OperationalError):  # a full disk must not stop anyone from reading
+            ApiToken.objects.filter(pk=token.pk).update(used_at=now)
     return token

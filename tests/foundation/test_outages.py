@@ -4,6 +4,7 @@ import sqlite3
 
 import psycopg2.errors
 import pytest
+from botocore.exceptions import EndpointConnectionError
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import OperationalError
@@ -13,7 +14,7 @@ from foundation.jobs import enqueue, job_retry, job_task, run_pending
 from foundation.jobs.running import MAX_ATTEMPTS
 from foundation.keeping import kept_unless_failed
 from foundation.models import Job
-from foundation.outages import DATABASE_AWAY, DISK_FULL, outage_of
+from foundation.outages import DATABASE_AWAY, DISK_FULL, SERVICE_AWAY, outage_of
 from foundation.storage import store
 
 troubles = []
@@ -49,6 +50,7 @@ def test_sqlite_is_known_to_be_full_by_its_own_error():
     [
         (psycopg2.errors.DiskFull(), DISK_FULL),
         (psycopg2.InterfaceError("connection already closed"), DATABASE_AWAY),
+        (EndpointConnectionError(endpoint_url="http://127.0.0.1"), SERVICE_AWAY),
         (psycopg2.errors.DeadlockDetected(), None),
         (psycopg2.errors.UniqueViolation(), None),
         (FileNotFoundError(errno.ENOENT, ""), None),
