@@ -19,6 +19,7 @@ from foundation.files import Source
 
 BYTE_RANGE = re.compile(r"bytes=(\d{0,18})-(\d{0,18})")
 CHUNK_BYTES = 1 << 20
+SENT_CHUNK_BYTES = 1 << 17  # the server holds several for each slow reader
 VIDEO_RANGE_BYTES = 8 << 20  # a player asks for "all the rest" at every seek, and comes back for more
 
 
@@ -103,5 +104,5 @@ def _requested_range(header: str, size: int) -> range | None:
 def _chunks(name: str, span: range) -> Iterator[bytes]:
     with default_storage.open(name) as file:
         file.seek(span.start)
-        for offset in span[::CHUNK_BYTES]:
-            yield file.read(min(CHUNK_BYTES, span.stop - offset))
+        for offset in span[::SENT_CHUNK_BYTES]:
+            yield file.read(min(SENT_CHUNK_BYTES, span.stop - offset))

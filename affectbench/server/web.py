@@ -1,4 +1,4 @@
-"""The HTTP server. Granian talks to clients outside Python, so a slow one ties up no thread."""
+"""The HTTP server."""
 
 import socket
 import sys
@@ -15,9 +15,11 @@ from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
 from affectbench.server.children import STOP_GRACE_SECONDS, end_with_parent
+from affectbench.server.turns import TakingTurns
 from foundation.errors import InputError
 
-THREADS = 8
+REQUESTS_AT_ONCE = 8
+THREADS = 1024  # started as needed: one waits on each slow download
 CONNECTIONS = 4096
 OPEN_FILES = 10_240  # the most that macOS allows
 
@@ -42,7 +44,7 @@ def serve_web(address: str, port: int, *, workers: int, on_ready: Callable[[], N
         websockets=False,
         workers=workers,
         blocking_threads=THREADS,
-        blocking_threads_idle_timeout=600,
+        blocking_threads_idle_timeout=30,
         backpressure=CONNECTIONS,
         respawn_failed_workers=True,
         respawn_interval=0.5,
@@ -68,7 +70,7 @@ def _load_application() -> Any:
     end_with_parent()
     application = import_module("affectbench.wsgi").application
     import_module("affectbench.urls")  # now, rather than during someone's first request
-    return application
+    return TakingTurns(application, REQUESTS_AT_ONCE)
 
 
 def _when_ready(address: str, port: int, on_ready: Callable[[], None]) -> None:
