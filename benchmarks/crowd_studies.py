@@ -107,7 +107,8 @@ def _report(study: Study) -> tuple[str, str]:
 
 def _stored_answers() -> set[tuple[str, int]]:
     trial = Trial.objects.filter(coder=OuterRef("coder"), clip=OuterRef("clip")).values("number")
-    return set(Judgement.objects.annotate(number=Subquery(trial)).values_list("coder__token_digest", "number"))
+    rows = Judgement.objects.annotate(number=Subquery(trial)).values_list("coder__token_digest", "number")
+    return {(token or "", number) for token, number in rows}
 
 
 def _acknowledged(visitors: Sequence[Visitor], before: float) -> set[tuple[str, int]]:

@@ -120,7 +120,8 @@ def _check_format(file: IO[bytes]) -> None:
 
 
 def _verify(file: IO[bytes], progress: Progress) -> Backup:
-    size, unseen, kept, digest = file.seek(0, io.SEEK_END), set(SINGLE_MEMBERS), {}, ""
+    size, unseen, digest = file.seek(0, io.SEEK_END), set(SINGLE_MEMBERS), ""
+    kept: dict[str, bytes] = {}
     with tempfile.TemporaryFile() as found:
         for name, content in _members(file):
             if digest:

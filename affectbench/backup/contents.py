@@ -34,4 +34,4 @@ def applied_migrations() -> list[str]:
 
 def installed_at() -> str:
     applied = MigrationRecorder(connection).applied_migrations().values()
-    return min((row.applied.isoformat() for row in applied), default="")  # type: ignore[attr-defined]
+    return min((row.applied.isoformat() for row in applied), default="")
