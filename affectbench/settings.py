@@ -191,6 +191,7 @@ CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {
     queue: {"routing_key": queue} for queue in ("default", "reports", "video")
 }
 CELERY_TASK_DEFAULT_QUEUE = "default"
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # none qualifies; it only ends a warning
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60  # a busy machine takes longer than the default to start one
 CELERY_TASK_IGNORE_RESULT = True  # the job's row holds it

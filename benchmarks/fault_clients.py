@@ -62,16 +62,27 @@ class StubbornCoder(SimulatedCoder):
         return events
 
 
-def code_until(stop: threading.Event, port: int, code: str, consent: str, seed: int) -> list[StubbornCoder]:
-    """One coder after another, so that joining meets the faults too."""
-    coders: list[StubbornCoder] = []
-    chance = random.Random(seed)
-    while not stop.is_set():
-        coders.append(StubbornCoder(port, chance=chance))
-        coders[-1].join(code, consent)
-        coders[-1].work(lambda: stop.is_set() or len(coders[-1].acknowledged) >= ANSWERS_A_CODER)
-        coders[-1].connection.close()
-    return coders
+@dataclass
+class Crowd:
+    port: int
+    code: str
+    consent: str
+    coders: list[StubbornCoder] = field(default_factory=list)
+
+    @property
+    def acknowledged(self) -> int:
+        return sum(len(coder.acknowledged) for coder in self.coders)
+
+    def code_until(self, stop: threading.Event, chance: random.Random) -> None:
+        """One coder after another, so that joining meets the faults too."""
+        while not stop.is_set():
+            self._take_part(StubbornCoder(self.port, chance=chance), stop)
+
+    def _take_part(self, coder: StubbornCoder, stop: threading.Event) -> None:
+        self.coders.append(coder)
+        coder.join(self.code, self.consent)
+        coder.work(lambda: stop.is_set() or len(coder.acknowledged) >= ANSWERS_A_CODER)
+        coder.connection.close()
 
 
 @dataclass
@@ -94,6 +105,10 @@ class Researcher:
     chance: random.Random
     sent: list[Sent] = field(default_factory=list)
     statuses: Counter[int] = field(default_factory=Counter)
+
+    @property
+    def acknowledged(self) -> int:
+        return sum(upload.acknowledged for upload in self.sent)
 
     def upload_until(self, stop: threading.Event) -> None:
         makers = (self._judgements, self._outputs, self._video)

@@ -1,7 +1,9 @@
 """The processes that the fault benchmark kills. Each is one that it started, or a child of one."""
 
 import random
+import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,6 +13,8 @@ import psutil
 from benchmarks.processes import Server, has_ended, wait_until
 
 LONGEST_DOWN_SECONDS = 1.0
+
+_turns: defaultdict[int, threading.Lock] = defaultdict(threading.Lock)  # so that no server is started twice
 
 
 @dataclass(frozen=True)
@@ -25,8 +29,9 @@ def whole(name: str, server: Server, *, does_jobs: bool = False) -> Victim:
     def strike(chance: random.Random) -> None:
         if does_jobs:
             _once_working(server, does_jobs)
-        server.kill()
-        time.sleep(chance.uniform(0, LONGEST_DOWN_SECONDS))
+        with _turns[id(server)]:
+            server.kill()
+            time.sleep(chance.uniform(0, LONGEST_DOWN_SECONDS))
         revive(server)
 
     return Victim(name, strike)
@@ -37,10 +42,11 @@ def parent_only(name: str, server: Server) -> Victim:
 
     def strike(chance: random.Random) -> None:
         _once_working(server, does_jobs=False)
-        children = descendants(server)
-        server.process.kill()
-        server.process.wait()
-        wait_until(lambda: all(map(has_ended, children)), f"the children of {name} to end")
+        with _turns[id(server)]:
+            children = descendants(server)
+            server.process.kill()
+            server.process.wait()
+            wait_until(lambda: all(map(has_ended, children)), f"the children of {name} to end")
         revive(server)
 
     return Victim(name, strike)
@@ -70,7 +76,7 @@ def descendants(server: Server) -> list[psutil.Process]:
 
 
 def _revived(server: Server) -> bool:
-    with suppress(RuntimeError):
+    with _turns[id(server)], suppress(RuntimeError):
         if server.process.poll() is not None:
             server.start()
         return True

@@ -8,7 +8,7 @@ import tempfile
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -17,7 +17,7 @@ from typing import Any
 import httpx
 
 from benchmarks import servers
-from benchmarks.fault_clients import IMPORTED_CLIPS, Researcher, StubbornCoder, code_until
+from benchmarks.fault_clients import IMPORTED_CLIPS, Crowd, Researcher
 from benchmarks.fault_victims import Victim, descendants, one_child, parent_only, revive, whole
 from benchmarks.processes import Server, has_ended, wait_until
 
@@ -53,23 +53,11 @@ def _run_mode(mode: str, quick: bool) -> tuple[dict[str, int], dict[str, Any]]:
         from benchmarks.fault_audit import audit, planted_loss_is_noticed, study_jobs
         from foundation.models import Job
 
-        researcher, code = _people(ours[0], folder)
-        stop = threading.Event()
-        with researcher.client, ThreadPoolExecutor(CODERS + len(lanes) + 1) as pool:
-            coding = [pool.submit(code, stop, SEED + number) for number in range(CODERS)]
-            uploading = pool.submit(researcher.upload_until, stop)
-            try:
-                striking = [pool.submit(_strike, lane, quick) for lane in lanes]
-                kills = Counter(name for lane in striking for name in lane.result())
-                for server in ours:
-                    revive(server)
-            finally:
-                stop.set()
-            uploading.result()
-            coders = [coder for future in coding for coder in future.result()]
+        researcher, crowd = _people(ours[0], folder)
+        kills = _work_under_fire(researcher, crowd, ours, lanes, quick)
         retried = _catch_up(ours)
+        coders, answers, uploads = crowd.coders, crowd.acknowledged, researcher.acknowledged
         statuses = sum((coder.statuses for coder in coders), researcher.statuses)
-        answers, uploads = sum(len(c.acknowledged) for c in coders), sum(s.acknowledged for s in researcher.sent)
         counts = {
             "faults": kills.total(),
             "acknowledged": answers + uploads,
@@ -116,7 +104,7 @@ def _installation(mode: str, quick: bool) -> Iterator[tuple[list[Server], list[L
         yield [web, *workers.values()], lanes, Path(folder)
 
 
-def _people(web: Server, folder: Path) -> tuple[Researcher, Callable[[threading.Event, int], list[StubbornCoder]]]:
+def _people(web: Server, folder: Path) -> tuple[Researcher, Crowd]:
     import pandas as pd
 
     from annotation.services.clips import clips_store
@@ -135,20 +123,45 @@ def _people(web: Server, folder: Path) -> tuple[Researcher, Callable[[threading.
         videos[made.video] = count
     headers = {"Authorization": f"Bearer {api_token_create(user, name='benchmark')[1]}"}
     client = httpx.Client(base_url=web.url, headers=headers, timeout=60, trust_env=False)
-
-    def code(stop: threading.Event, seed: int) -> list[StubbornCoder]:
-        return code_until(stop, web.port, round_.code, round_.protocol["consent"], seed)
-
-    return Researcher(client, tables.pk, clips.pk, videos, random.Random(SEED)), code
+    researcher = Researcher(client, tables.pk, clips.pk, videos, random.Random(SEED))
+    return researcher, Crowd(web.port, round_.code, round_.protocol["consent"])
 
 
-def _strike(lane: Lane, quick: bool) -> list[str]:
-    chance = random.Random(f"{SEED} {lane[0].name}")
-    order = lane if quick else [victim for _ in range(ROUNDS) for victim in chance.sample(lane, len(lane))]
-    for victim in order:
-        time.sleep(chance.uniform(*QUICK_PAUSE_SECONDS if quick else PAUSE_SECONDS))
-        victim.strike(chance)
-    return [victim.name for victim in order]
+def _work_under_fire(
+    researcher: Researcher, crowd: Crowd, ours: list[Server], lanes: list[Lane], quick: bool
+) -> Counter[str]:
+    """Returns how often each victim was killed."""
+
+    def await_work() -> None:
+        """So that each kill has something new to lose, and each recovery is shown."""
+        answers, uploads = crowd.acknowledged + CODERS, researcher.acknowledged + 1
+        wait_until(lambda: crowd.acknowledged >= answers and researcher.acknowledged >= uploads, "work to go on")
+
+    def strike(number: int) -> list[str]:
+        lane, chance = lanes[number], random.Random(SEED + number)
+        order = lane if quick else [victim for _ in range(ROUNDS) for victim in chance.sample(lane, len(lane))]
+        for victim in order:
+            await_work()
+            time.sleep(chance.uniform(*QUICK_PAUSE_SECONDS if quick else PAUSE_SECONDS))
+            victim.strike(chance)
+        await_work()
+        return [victim.name for victim in order]
+
+    def restart_what_exits() -> None:
+        while not stop.wait(0.2):
+            for server in ours:
+                revive(server)
+
+    stop = threading.Event()
+    with researcher.client, ThreadPoolExecutor(CODERS + len(lanes) + 2) as pool:
+        working = [pool.submit(crowd.code_until, stop, random.Random(SEED + number)) for number in range(CODERS)]
+        working += [pool.submit(researcher.upload_until, stop), pool.submit(restart_what_exits)]
+        try:
+            return Counter(name for names in pool.map(strike, range(len(lanes))) for name in names)
+        finally:
+            stop.set()
+            for future in working:
+                future.result()
 
 
 def _catch_up(ours: list[Server]) -> int:
