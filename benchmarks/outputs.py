@@ -14,6 +14,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, redirect_stdout
 from functools import partial
+from importlib import import_module
 from multiprocessing import get_context
 from pathlib import Path
 from zipfile import ZipFile
@@ -132,6 +133,9 @@ def _import(path: Path, clips: list[str], embedded: bool) -> float:
 
         study = study_create(user_first(), name="Benchmark of outputs", simulated=True)
         clips_store(study, pd.DataFrame({"clip": clips}))
+        for module in ("affectbench.urls", "evaluation.tasks"):  # a running server has loaded them
+            import_module(module)
+        run_pending()
         started = time.process_time()
         upload = outputs_upload(study, [(path.name, File(stack.enter_context(path.open("rb"))))], confirm=True)
         run_pending()

@@ -3,10 +3,11 @@
 A clip from a long table may lie in several pieces. Each piece's line says where the one before it begins.
 """
 
-import json
+from itertools import pairwise
 from typing import IO
 
 import numpy as np
+import orjson
 from django.core.files.storage import default_storage
 
 from evaluation.vendors import Frames
@@ -25,11 +26,11 @@ class FramePacker:
         rows["time"] = np.nan if frames.time is None else frames.time[order]
         rows["face"], rows["several_faces"] = frames.face[order], frames.several_faces[order]
         rows["scores"] = frames.probabilities[order]
-        sizes = np.bincount(frames.clips.codes, minlength=len(frames.clips.values))
-        for clip, of_clip in zip(frames.clips.values, np.split(rows, sizes.cumsum()[:-1]), strict=True):
-            line = json.dumps([len(of_clip), frames.names, self.offsets.get((frames.classifier, clip))])
+        ends = np.bincount(frames.clips.codes, minlength=len(frames.clips.values)).cumsum().tolist()
+        for clip, (start, end) in zip(frames.clips.values, pairwise([0, *ends]), strict=True):
+            line = orjson.dumps([end - start, frames.names, self.offsets.get((frames.classifier, clip))])
             self.offsets[frames.classifier, clip] = self.file.tell()
-            self.file.writelines([f"{line}\n".encode(), of_clip.tobytes()])
+            self.file.writelines([line, b"\n", rows[start:end].tobytes()])
 
 
 def read_frames(name: str, offset: int) -> tuple[list[str], np.ndarray]:
@@ -39,7 +40,7 @@ def read_frames(name: str, offset: int) -> tuple[list[str], np.ndarray]:
     with default_storage.open(name) as file:
         while start is not None:
             file.seek(start)
-            size, names, start = json.loads(file.readline())
+            size, names, start = orjson.loads(file.readline())
             record = row_type(len(names))
             pieces.append(np.frombuffer(file.read(size * record.itemsize), record))
     return names, np.concatenate(pieces[::-1])

@@ -18,6 +18,7 @@ from typing import IO, Any, Self
 from foundation.errors import InputError
 
 GB = 1024**3
+SMALL_ENTRY_BYTES = 256 * 1024
 LITTER = {"__macosx", "thumbs.db", "desktop.ini"}
 ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError, NotImplementedError)
 
@@ -175,6 +176,9 @@ def _open_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) -> 
     if entry.flag_bits & 1:
         raise InputError("The zip has a password. Zip the files again without one.", file=name)
     with _zip_faults(name):
+        if entry.file_size <= SMALL_ENTRY_BYTES:  # a corpus has thousands, and a stream costs more than their reading
+            with archive.open(entry) as stream:
+                return io.BytesIO(stream.read(SMALL_ENTRY_BYTES + 1))
         return io.BufferedReader(_Entry(archive.open(entry), archive, name))
 
 

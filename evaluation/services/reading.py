@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, Self
 
+import orjson
 import pandas as pd
 from django.db import transaction
 
@@ -130,7 +131,9 @@ def _summaries(scored: Scored, basis: Basis, offsets: Mapping[tuple[str, str], i
 def _score_rows(outputs: pd.DataFrame, basis: Basis, offsets: Mapping[tuple[str, str], int]) -> pd.DataFrame:
     shares = outputs[[SHARE + label for label in basis.labels]]
     scored = shares.notna().all(axis=1)
-    as_json = [json.dumps(dict(zip(basis.labels, row, strict=True))) for row in shares[scored].to_numpy().tolist()]
+    as_json = [
+        orjson.dumps(dict(zip(basis.labels, row, strict=True))).decode() for row in shares[scored].to_numpy().tolist()
+    ]
     keys = zip(outputs["classifier"].tolist(), outputs["clip"].tolist(), strict=True)
     return outputs.drop(columns=shares.columns).assign(
         clip_id=outputs["clip"].map(basis.clips),

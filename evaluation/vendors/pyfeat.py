@@ -29,9 +29,9 @@ def read(export: Export) -> Iterator[Frames]:
     scores = export.scores(columns)
     scores[export.numbers(detection) == 0] = np.nan
     clips = export.clips(clip)
-    if np.isnan(export.numbers(frame)).all():
-        face = ~np.isnan(scores).all(axis=1)
-        refuse_scattered_boxes((left, top, width, height), face, clips, export.cells.rows, export.table.file)
+    unnumbered = (np.bincount(clips.codes, ~np.isnan(export.numbers(frame))) == 0)[clips.codes]
+    faces = unnumbered & ~np.isnan(scores).all(axis=1)
+    refuse_scattered_boxes((left, top, width, height), faces, clips, export.cells.rows, export.table.file)
     found = export.frames(
         "Py-Feat",
         "probability",
