@@ -193,6 +193,7 @@ CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {
 CELERY_TASK_DEFAULT_QUEUE = "default"
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # none qualifies; it only ends a warning
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60  # on a busy machine, 4 s would kill a pool process that is only starting
 CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60  # a busy machine takes longer than the default to start one
 CELERY_TASK_IGNORE_RESULT = True  # the job's row holds it
 

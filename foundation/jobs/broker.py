@@ -21,7 +21,7 @@ def redis_at(url: str) -> Redis:
 
 
 def messages_waiting(queue: str) -> int:
-    return int(redis_at(settings.REDIS_URL).llen(queue))  # type: ignore[arg-type]
+    return int(redis_at(settings.REDIS_URL).llen(queue))
 
 
 def wake_worker(queue: str) -> None:
