@@ -1,5 +1,7 @@
 """The HTTP server."""
 
+import atexit
+import os
 import socket
 import sys
 import threading
@@ -68,6 +70,7 @@ def _allow_many_connections() -> None:
 
 def _load_application() -> Any:
     end_with_parent()
+    atexit.register(os._exit, 0)  # Python's own ending aborts in Granian's threads that wait on a download
     application = import_module("affectbench.wsgi").application
     import_module("affectbench.urls")  # now, rather than during someone's first request
     return TakingTurns(application, REQUESTS_AT_ONCE)

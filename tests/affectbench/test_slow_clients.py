@@ -30,10 +30,10 @@ print(json.dumps([cookie, reverse("clip-video", args=[study.pk, clip.pk]), rever
 """
 
 
-def test_stalled_and_abandoned_downloads_hold_up_nobody(tmp_path):
+def test_stalled_and_abandoned_downloads_hold_up_nobody(tmp_path, capfd):
     furnished = subprocess.check_output([sys.executable, "-c", FURNISH], env=environment(tmp_path))
     cookie, video, table = json.loads(furnished)
-    with serving(tmp_path, "--workers", 1) as server, ExitStack() as connections:
+    with ExitStack() as connections, serving(tmp_path, "--workers", 1) as server:
 
         def ask(path):
             connection = HTTPConnection("127.0.0.1", urlsplit(server.url).port, timeout=60)
@@ -50,3 +50,4 @@ def test_stalled_and_abandoned_downloads_hold_up_nobody(tmp_path):
 
         assert all(reply.getheader("Content-Length") is None and reply.read().endswith(b"\n") for reply in tables)
         assert len(stalled[0].read()) == 20 << 20
+    assert "panicked" not in capfd.readouterr().err  # it stopped with downloads under way
