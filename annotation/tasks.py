@@ -9,7 +9,7 @@ from annotation.recordings.conversion import upload_convert
 from annotation.recordings.cutting import CUTTING, Order, orders_cut
 from annotation.recordings.uploads import EXPIRY, upload_expire
 from annotation.services import leftovers
-from annotation.services.deletion import study_purge
+from annotation.services.deletion import deletion_finish
 from annotation.services.imports import table_import
 from annotation.services.traces import UPLOAD_DROPPED, remains_remove
 from annotation.services.uploads import archive_unpack
@@ -62,7 +62,7 @@ def refuse_dropped_upload(progress: Progress) -> None:
 
 @job_task("annotation.purge_study")
 def purge_study(progress: Progress, *, study_id: int) -> None:
-    study_purge(study_id)
+    deletion_finish(study_id)
 
 
 @job_task("annotation.remove_remains")

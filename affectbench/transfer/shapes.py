@@ -25,7 +25,7 @@ def _nested(depth: int) -> Any:
     return plain | list[inner := _nested(depth - 1)] | dict[str, inner] if depth else plain  # type: ignore[valid-type,misc]
 
 
-AnyObject: Any = dict[str, _nested(DEEPEST - 1)]  # type: ignore[valid-type,misc]
+AnyObject: Any = dict[str, _nested(DEEPEST - 1)]  # type: ignore[misc]
 
 
 class Thumbnails(TypedDict, total=False):

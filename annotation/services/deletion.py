@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import CASCADE, QuerySet
+from django.db.models import CASCADE, QuerySet, Sum
 
 from annotation.models import Clip, Round, Study
 from annotation.services import traces
@@ -16,6 +16,7 @@ from foundation.models import Job
 from foundation.storage import discard_folder
 
 BATCH_ROWS = 2_000
+MOST_ROWS_AT_ONCE = 50_000  # a few seconds' work; more is left to a job
 # Once in case of a crash, and once more for the files of a job that was running and was then killed.
 PURGED_AGAIN_AFTER = (timedelta(minutes=2), timedelta(days=1))
 
@@ -30,17 +31,26 @@ def study_delete(study: Study, *, confirmed_name: str) -> None:
         study.rounds.filter(state=Round.State.OPEN).update(state=Round.State.CLOSED)
         Job.objects.filter(scope=study.scope).delete()
         purge_schedule(study.pk)
-    study_purge(study.pk)
-    traces.remains_schedule([])
+    discard_folder(study.scope)
+    rows = study.clips.count() * (1 + study.classifiers.count())
+    if rows + study.coders.aggregate(answers=Sum("answered", default=0))["answers"] <= MOST_ROWS_AT_ONCE:
+        deletion_finish(study.pk)
+    else:
+        _plan(study.pk, timedelta(0))
+
+
+def deletion_finish(study_id: int) -> None:
+    if study_purge(study_id):
+        traces.remains_schedule([])
 
 
 def purge_schedule(study_id: int) -> None:
     for after in PURGED_AGAIN_AFTER:
-        enqueue_later("annotation.purge_study", {"study_id": study_id}, title="Finishing a deletion", after=after)
+        _plan(study_id, after)
 
 
-def study_purge(study_id: int) -> None:
-    """Remove whatever is left of a study that has no members. Ids are never used twice."""
+def study_purge(study_id: int) -> bool:
+    """Remove whatever is left of a study that has no members, and say if that was any row. Ids are never reused."""
     scope = Study(pk=study_id).scope
     discard_folder(scope)  # first, since that ends every link to a video or a report
     for relation in Clip._meta.related_objects:  # all the long tables
@@ -53,6 +63,11 @@ def study_purge(study_id: int) -> None:
             study.delete()
         Job.objects.filter(scope=scope).delete()
     discard_folder(scope)
+    return study is not None
+
+
+def _plan(study_id: int, after: timedelta) -> None:
+    enqueue_later("annotation.purge_study", {"study_id": study_id}, title="Finishing a deletion", after=after)
 
 
 def _delete_in_batches(rows: QuerySet[Any]) -> None:

@@ -69,3 +69,13 @@ def test_a_deletion_that_was_killed_is_finished_by_a_job(api):
     assert api.get(f"/api/studies/{study.pk}/").status_code == 404
     run_what_is_planned()
     assert (set(row_counts().values()), stored_files(study.scope)) == ({0}, set())
+
+
+def test_a_large_study_loses_its_files_at_once_and_its_rows_to_a_job(api):
+    study = imported(api)
+    with mock.patch.object(deletion, "MOST_ROWS_AT_ONCE", 5):
+        assert api.delete(f"/api/studies/{study.pk}/?name={NAME}").status_code == 204
+    assert (stored_files(study.scope), api.get("/api/studies/").json()["results"]) == (set(), [])
+    assert row_counts()["Judgement"]
+    run_pending()
+    assert set(row_counts().values()) == {0}

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from affectbench.cli import main
 from annotation.models import Study
-from tests.archives import ARCHIVE, members_of
+from tests.archives import ARCHIVE, members_of, rows_of
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def test_the_commands_import_and_export(affectbench, owner, outsider, tmp_path):
     assert affectbench("export", "Simulated study", target).exit_code == 0
     assert "exists already" in affectbench("export", study.pk, target).output
     assert (list(tmp_path.iterdir()), stat.S_IMODE(target.stat().st_mode)) == ([target], 0o600)
-    assert members_of(target.read_bytes())["tables/judgements.jsonl"] == members_of()["tables/judgements.jsonl"]
+    assert rows_of(members_of(target.read_bytes()), "judgements") == rows_of(members_of(), "judgements")
     assert study.log.latest("id").who == "the administrator"
 
 
