@@ -22,9 +22,10 @@ import sys
 from affectbench.startup import open_installation
 open_installation()
 from annotation.models import Study
-from annotation.services.deletion import study_delete
+from annotation.services.deletion import study_delete, study_purge
 study = Study.objects.get(pk=sys.argv[1])
 study_delete(study, confirmed_name=study.name)
+study_purge(study.pk)  # as its job does
 """
 
 
