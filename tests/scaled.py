@@ -20,12 +20,18 @@ def celery_workers():
     from django.conf import settings
     from django.db import connection
 
+    from foundation.jobs import QUEUES
+    from foundation.jobs.broker import redis_at
+    from foundation.jobs.presence import served_queues
+
+    redis_at(settings.REDIS_URL).flushdb()  # the marks of an earlier test's workers
     env = os.environ | {
         "DJANGO_SETTINGS_MODULE": "affectbench.settings",
         "DATABASE_URL": f"{settings.DATABASE_URL.rpartition('/')[0]}/{connection.settings_dict['NAME']}",
         "AFFECTBENCH_HOME": str(settings.HOME / "workers"),
     }
     with servers.worker("--concurrency", "1", env=env):
+        servers.wait_until(lambda: served_queues() == set(QUEUES), "the workers")
         yield
 
 

@@ -3,10 +3,11 @@ import zipfile
 
 import pytest
 from django.conf import settings
+from django.core.files.storage import default_storage
 from django.db import connection
 
 from annotation.coding.joining import coder_withdraw
-from annotation.models import Coder, Invitation, Trial, Upload
+from annotation.models import Coder, Invitation, Study, Trial, Upload
 from annotation.rounds.progress import progress_of
 from annotation.selectors import inputs_version
 from annotation.services.coders import coder_erase, coder_set_excluded
@@ -16,26 +17,27 @@ from foundation.jobs import job_retry, run_pending
 from foundation.models import Job
 from tests.coder_client import CoderClient, event
 from tests.small_study import accuracy, add_judgements, fill, finished_report, import_table
+from tests.study_content import stored_files
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
 def holding(marker):
-    """The files of the data folder that hold it, packed or not."""
+    """The files of the data folder, or of the bucket, that hold it, packed or not."""
 
-    def contents(path):
-        if path.suffix == ".zip" and zipfile.is_zipfile(path):
-            yield from unpacked(path)
-        yield path.read_bytes()
-
-    def unpacked(file):
-        with zipfile.ZipFile(file) as archive:
-            for data in map(archive.read, archive.namelist()):
-                yield from unpacked(io.BytesIO(data)) if data.startswith(b"PK\3\4") else [data]
+    def unpacked(data):
+        yield data
+        if data.startswith(b"PK\3\4") and zipfile.is_zipfile(io.BytesIO(data)):
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                for member in archive.namelist():
+                    yield from unpacked(archive.read(member))
 
     # Closing a file drops all of this process's locks on it, so no second connection may be open meanwhile.
-    files = (path for path in settings.HOME.rglob("*") if path.is_file())
-    return {path.name for path in files if any(marker.encode() in data for data in contents(path))}
+    files = [(path.name, path.read_bytes()) for path in settings.HOME.rglob("*") if path.is_file()]
+    if settings.S3:
+        scopes = [study.scope for study in Study.objects.all()]
+        files += [(name, default_storage.open(name).read()) for scope in scopes for name in stored_files(scope)]
+    return {name for name, content in files if any(marker.encode() in data for data in unpacked(content))}
 
 
 def send(study, kind, text, name="table.csv"):
@@ -110,7 +112,7 @@ def test_a_report_that_is_being_computed_is_not_kept(study, monkeypatch):
     reports.report_request(study)
     run_pending()
     assert (study.reports.count(), holding("zq9marker")) == (0, set())
-    assert not list((settings.MEDIA_ROOT / study.scope).glob("reports/*"))
+    assert not stored_files(f"{study.scope}/reports")
 
 
 def test_erasing_twice_is_logged_once(study):

@@ -3,7 +3,6 @@ from datetime import timedelta
 
 import numpy as np
 import pytest
-from django.conf import settings
 from django.utils import timezone
 from playwright.sync_api import expect
 
@@ -12,6 +11,7 @@ from annotation.recordings import uploads
 from foundation.jobs import run_pending
 from foundation.models import Job
 from tests.recordings import small_recording, small_video
+from tests.study_content import stored_files
 
 pytestmark = pytest.mark.django_db(transaction=True)
 CHUNK = 1000
@@ -30,12 +30,8 @@ def base(study):
 @pytest.fixture
 def files(study):
     """Lists the files that the study gained during the test."""
-
-    def listed():
-        return {path for path in (settings.MEDIA_ROOT / study.scope).rglob("*") if path.is_file()}
-
-    before = listed()
-    return lambda: listed() - before
+    before = stored_files(study.scope)
+    return lambda: stored_files(study.scope) - before
 
 
 @pytest.fixture
@@ -74,7 +70,7 @@ def test_chunks_become_a_recording(api, web, client, study, base, begin, video, 
     assert web.get(f"{page}thumbnails/9.jpg").status_code == 404
     part = web.get(f"{page}video.mp4", headers={"Range": "bytes=4-7"})
     assert (part.status_code, part.getvalue()) == (206, b"ftyp")
-    assert {path.parent.name for path in files()} == {"recordings"}
+    assert {name.split("/")[-2] for name in files()} == {"recordings"}
     assert not Job.objects.filter(state__in=Job.UNFINISHED)
     assert "already a recording" in api.post(f"{base}uploads/", {"file_name": "S01.avi", "size": 9}).json()["detail"]
 
