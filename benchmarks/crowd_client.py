@@ -157,7 +157,8 @@ class Visitor:
             if answer and not self._clips[number].done():
                 await self._sync(answer)
                 answer = []
-            await self._clips[number]
+            # Cancelled alone, it would leave its unread rest to the next download.
+            await asyncio.shield(self._clips[number])
             event = {"trial": number, "ticket": "first"}
             held = await self._sync([*answer, {"kind": "view", **event}])
             await asyncio.sleep(self.pace_seconds * self.chance.uniform(0.6, 1.4))
