@@ -24,6 +24,7 @@ from foundation.tables.windows import Windows
 
 CELLS_READ_WHOLE = 16_000_000
 CELLS_PER_PART = 4_000_000
+NARROWEST = 10  # a single column of labels still becomes a column for each
 MARGIN_ROWS = 1_000
 ROWS_READ_AGAIN = 2_000_000  # a longer table is not read whole to confirm a fault
 
@@ -31,7 +32,7 @@ ROWS_READ_AGAIN = 2_000_000  # a longer table is not read whole to confirm a fau
 def read_in_parts(form: Format, upload: Upload, progress: Callable[[float], None]) -> Iterator[Frames | Answers]:
     """What `form.read` gives, except that a clip may go on in later Frames, which are marked `continued`."""
     table = upload.tables[0] if form.reads_parts else None
-    if table is None or table.estimated_rows * len(table.columns) <= CELLS_READ_WHOLE:
+    if table is None or table.estimated_rows * _width(table) <= CELLS_READ_WHOLE:
         yield from form.read(upload)
         return
     part = replace(upload, carried=(carried := Carried(is_stale=True)))
@@ -47,7 +48,7 @@ def read_in_parts(form: Format, upload: Upload, progress: Callable[[float], None
 
 def _spool(form: Format, part: Upload, table: Table, spool: IO[bytes], progress: Callable[[float], None]) -> int:
     """How many readings were written; 0 where the table must be read whole, or its parts again."""
-    windows = Windows(table, max(CELLS_PER_PART // len(table.columns), MARGIN_ROWS), MARGIN_ROWS)
+    windows = Windows(table, max(CELLS_PER_PART // _width(table), MARGIN_ROWS), MARGIN_ROWS)
     series, count, is_too_long = _Series(), 0, table.estimated_rows > ROWS_READ_AGAIN
     for window, own in windows:
         part.tables = [window]
@@ -78,6 +79,10 @@ def _spool(form: Format, part: Upload, table: Table, spool: IO[bytes], progress:
             row=second,
         )
     return 0 if repeat else count
+
+
+def _width(table: Table) -> int:
+    return max(len(table.columns), NARROWEST)
 
 
 def _is_stale(part: Upload) -> bool:
