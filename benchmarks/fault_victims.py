@@ -21,20 +21,21 @@ _turns: defaultdict[int, threading.Lock] = defaultdict(threading.Lock)  # so tha
 class Victim:
     name: str
     strike: Callable[[random.Random], None]  # returns once the victim is on its way back
+    queue: str | None = None  # where it does jobs, one of its queues
 
 
-def whole(name: str, server: Server, *, does_jobs: bool = False) -> Victim:
+def whole(name: str, server: Server, queue: str | None = None) -> Victim:
     """The process with all its children, as when their machine fails."""
 
     def strike(chance: random.Random) -> None:
-        if does_jobs:
-            _once_working(server, does_jobs)
+        if queue:
+            _once_working(server, does_jobs=True)
         with _turns[id(server)]:
             server.kill()
             time.sleep(chance.uniform(0, LONGEST_DOWN_SECONDS))
         revive(server)
 
-    return Victim(name, strike)
+    return Victim(name, strike, queue)
 
 
 def parent_only(name: str, server: Server) -> Victim:
@@ -52,16 +53,16 @@ def parent_only(name: str, server: Server) -> Victim:
     return Victim(name, strike)
 
 
-def one_child(name: str, server: Server, *, does_jobs: bool) -> Victim:
+def one_child(name: str, server: Server, queue: str | None = None) -> Victim:
     """Its parent must replace it."""
 
     def strike(chance: random.Random) -> None:
         while True:
             with suppress(psutil.NoSuchProcess, IndexError):
-                chance.choice(_once_working(server, does_jobs)).kill()
+                chance.choice(_once_working(server, does_jobs=bool(queue))).kill()
                 return
 
-    return Victim(name, strike)
+    return Victim(name, strike, queue)
 
 
 def revive(server: Server) -> None:

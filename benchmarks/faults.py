@@ -91,14 +91,14 @@ def _installation(mode: str, quick: bool) -> Iterator[tuple[list[Server], list[L
             for queue in (("default", "video") if mode == "scaled" else ())
         }
         web = stack.enter_context(servers.web("--workers", "1" if quick else "2"))
-        lanes = [[one_child("web_process", web, does_jobs=False), parent_only("server", web)]]
+        lanes = [[one_child("web_process", web), parent_only("server", web)]]
         for queue, worker in workers.items():
-            process = one_child(f"{queue}_worker_process", worker, does_jobs=True)
-            lanes.append([process, whole(f"{queue}_worker", worker, does_jobs=True)])
+            process = one_child(f"{queue}_worker_process", worker, queue)
+            lanes.append([process, whole(f"{queue}_worker", worker, queue)])
         if mode == "scaled":
             lanes.append([whole("redis", broker), whole("postgresql", database)])
         else:
-            lanes[0].append(one_child("worker", web, does_jobs=True))
+            lanes[0].append(one_child("worker", web, "video"))
         if quick:
             lanes = [[victim for victim in lane if victim.name in QUICK_VICTIMS[mode]] for lane in lanes]
         yield [web, *workers.values()], lanes, Path(folder)
@@ -143,6 +143,8 @@ def _work_under_fire(
         for victim in order:
             await_work()
             time.sleep(chance.uniform(*QUICK_PAUSE_SECONDS if quick else PAUSE_SECONDS))
+            if victim.queue:
+                _await_new_attempt(victim.queue)
             victim.strike(chance)
         await_work()
         return [victim.name for victim in order]
@@ -162,6 +164,26 @@ def _work_under_fire(
             stop.set()
             for future in working:
                 future.result()
+
+
+def _await_new_attempt(queue: str) -> None:
+    """So that a worker is killed at work, and not while it idles or starts."""
+    from django.db import Error, connection
+
+    from foundation.models import Job
+
+    seen: list[set[tuple[int, int]]] = []
+
+    def begun() -> bool:
+        try:
+            seen.append(set(Job.objects.filter(queue=queue, state=Job.State.RUNNING).values_list("pk", "attempts")))
+        except Error:
+            connection.close()
+            return False
+        return bool(seen[-1] - seen[0])
+
+    wait_until(begun, f"a job on the {queue} queue")
+    connection.close()
 
 
 def _catch_up(ours: list[Server]) -> int:
