@@ -12,6 +12,14 @@ from contextlib import contextmanager
 from benchmarks import servers
 
 CHOSEN = "database and (not browser or end_to_end)"
+# Slow, for drawing or for who may do what, and neither depends on the servers.
+LEFT_TO_EMBEDDED = (
+    "tests/affectbench/demo",
+    "tests/affectbench/test_access.py",
+    "tests/evaluation/figures",
+    "tests/evaluation/publishing/test_downloads.py::test_charts_come_in_three_formats",
+    "tests/evaluation/publishing/test_downloads.py::test_every_table_downloads",
+)
 
 
 @contextmanager
@@ -43,7 +51,8 @@ def main():
             "SCALED_TESTS_S3": bucket.url,
             "AFFECTBENCH_SECRET_KEY": secrets.token_hex(32),
         }
-        return subprocess.call([sys.executable, "-m", "pytest", "-m", CHOSEN, *sys.argv[1:]], env=env)
+        chosen = ["-m", CHOSEN, *(f"--deselect={tests}" for tests in LEFT_TO_EMBEDDED)]
+        return subprocess.call([sys.executable, "-m", "pytest", *chosen, *sys.argv[1:]], env=env)
 
 
 if __name__ == "__main__":
