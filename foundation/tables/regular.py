@@ -58,14 +58,14 @@ class RegularLines:
             decimal="," if commas and self.separator != "," else ".",
             header=None,
             usecols=wanted,
-            dtype=dict.fromkeys(self.text.values(), np.dtype(object))
+            dtype={at: self._text_type(at) for at in self.text.values()}
             | dict.fromkeys(self.numbers.values(), np.dtype(float)),
             na_values=blanks,
             keep_default_na=False,
             skip_blank_lines=False,
             skipinitialspace=True,
         )
-        text = {name: Text.tidied(*_factorized(frame[at].to_numpy()[1:])) for name, at in self.text.items()}
+        text = {name: Text.tidied(*_factorized(frame[at].array[1:])) for name, at in self.text.items()}
         numbers = {name: frame[at].to_numpy()[1:].copy() for name, at in self.numbers.items()}
         if len(frame) != len(rows) + 1 or any(np.isinf(column).any() for column in numbers.values()):
             raise ValueError("rows that are not lines, or infinity")
@@ -74,6 +74,11 @@ class RegularLines:
         filled = ~np.all([*map(np.isnan, numbers.values()), *map(Text.is_empty, text.values())], axis=0)
         filled[~filled] = [reach(cells) > 0 for cells in lines.split(~filled)]
         return Cells(rows, text, numbers).take(filled)
+
+    def _text_type(self, position: int) -> Any:
+        """Categories are faster where values recur, and far slower where they do not."""
+        sample = self.table.sample_of(self.table.columns[position])
+        return pd.CategoricalDtype() if len(set(sample)) < len(sample) else np.dtype(object)
 
 
 class _Lines:
@@ -127,7 +132,7 @@ class _Lines:
         return inside
 
 
-def _factorized(cells: np.ndarray) -> tuple[np.ndarray, list[str]]:
+def _factorized(cells: Any) -> tuple[np.ndarray, list[str]]:
     codes, values = pd.factorize(cells)
     if codes.min() < 0:
         raise ValueError("a cell that pandas took for missing")
