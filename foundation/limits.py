@@ -7,6 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.http import parse_header_parameters
 
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 NOT_TEXT = "The request holds a null character or half a character. Remove it."
@@ -36,9 +37,22 @@ def is_storable(form: QueryDict) -> bool:
     return not any(UNSTORABLE.search(text) for name, values in form.lists() for text in (name, *values))
 
 
+def stated_size(environ: dict[str, Any]) -> int:
+    """Of a request's body. Django reads no more than is stated."""
+    stated = environ.get("CONTENT_LENGTH") or ""
+    return int(stated) if stated.isdecimal() else 0
+
+
+def has_usable_charset(content_type: str) -> bool:
+    """Django decodes even the query with it, and takes any codec of Python's for one, such as `hex`."""
+    try:
+        return b"a=%".decode(parse_header_parameters(content_type)[1].get("charset", "utf-8"), "replace") == "a=%"
+    except (LookupError, ValueError):
+        return False
+
+
 def _excess(request: HttpRequest, view: Callable[..., Any]) -> str | None:
-    stated = request.META.get("CONTENT_LENGTH") or ""
-    size = int(stated) if stated.isdecimal() else 0  # Django reads no more than is stated
+    size = stated_size(request.META)
     if size <= MAX_ANONYMOUS_BYTES:
         return None
     # A REST endpoint checks its token before it reads the body.

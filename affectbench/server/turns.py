@@ -1,18 +1,22 @@
-"""Requests take turns at a few database connections, and give theirs up before a file is sent.
+"""Requests take turns at a few database connections, and none holds its turn while it waits for its client.
 
-Granian keeps a thread on each response until the client has taken most of it. So threads are many and mostly wait,
-while what is scarce, the processor and the database, is shared out here.
+Granian keeps a thread on each request from its first line until the client has taken most of the response. So threads
+are many and mostly wait, while what is scarce, the processor and the database, is shared out here.
 """
 
-import weakref
+import io
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, suppress
-from functools import partial
+from contextlib import ExitStack, closing, contextmanager
 from queue import SimpleQueue
+from tempfile import SpooledTemporaryFile
 from typing import Any
+from wsgiref.util import FileWrapper
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
+
+from foundation.limits import MAX_ANONYMOUS_BYTES, MB, stated_size
+from foundation.storage import SENT_CHUNK_BYTES
 
 
 class TakingTurns:
@@ -27,31 +31,54 @@ class TakingTurns:
             self._free.put(connection)
 
     def __call__(self, environ: dict[str, Any], start_response: Callable[..., Any]) -> Iterable[bytes]:
-        connections[DEFAULT_DB_ALIAS] = connection = self._free.get()
-        with ExitStack() as turn:
-            turn.callback(self._free.put, connection)
-            turn.callback(connections.__delitem__, DEFAULT_DB_ALIAS)
-            response = self._application(environ, start_response)
-            if not response.streaming or response.has_header("Content-Length"):
-                return response
-            turn.pop_all()
-        return _ReadingRows(response, end_turn=partial(self._free.put, connection))
-
-
-class _ReadingRows:
-    """A body of unknown length may use the database until its end."""
-
-    def __init__(self, response: Any, end_turn: Callable[[], None]) -> None:
-        self._response = response
-        self._end_turn = weakref.finalize(self, end_turn)  # once, even if the server never closes it
-
-    def __iter__(self) -> Iterator[bytes]:
-        return iter(self._response)
-
-    def close(self) -> None:
+        size, body = stated_size(environ), environ["wsgi.input"]
+        if size > MAX_ANONYMOUS_BYTES:  # Django decides whether to read it at all
+            environ["wsgi.input"] = io.BufferedReader(_LongBody(body, self._standing_aside), MB)
+        elif size:
+            environ["wsgi.input"] = io.BytesIO(body.read(size))
+        self._take_turn()
         try:
-            self._response.close()
+            response = self._application(environ, start_response)
+            return _written_out(response) if response.streaming and "Content-Length" not in response else response
         finally:
-            with suppress(AttributeError):
-                del connections[DEFAULT_DB_ALIAS]
             self._end_turn()
+
+    def _take_turn(self) -> None:
+        connections[DEFAULT_DB_ALIAS] = self._free.get()
+
+    def _end_turn(self) -> None:
+        self._free.put(connections[DEFAULT_DB_ALIAS])
+        del connections[DEFAULT_DB_ALIAS]
+
+    @contextmanager
+    def _standing_aside(self) -> Iterator[None]:
+        with ExitStack() as afterwards:
+            if not connections[DEFAULT_DB_ALIAS].in_atomic_block:  # a transaction cannot change its connection
+                self._end_turn()
+                afterwards.callback(self._take_turn)
+            yield
+
+
+class _LongBody(io.RawIOBase):
+    def __init__(self, body: Any, waiting: Callable[[], Any]) -> None:
+        self._body, self._waiting = body, waiting
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        with self._waiting():
+            part = self._body.read(len(buffer))
+        buffer[: len(part)] = part
+        return len(part)
+
+
+def _written_out(response: Any) -> Iterable[bytes]:
+    """A body of unknown length may use the database until its end, so it is made before any of it is sent."""
+    with closing(response), ExitStack() as on_failure:
+        file = on_failure.enter_context(SpooledTemporaryFile(MB))
+        for chunk in response:
+            file.write(chunk)
+        file.seek(0)
+        on_failure.pop_all()
+    return FileWrapper(file, SENT_CHUNK_BYTES)
