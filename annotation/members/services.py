@@ -34,6 +34,10 @@ def member_remove(membership: Membership, *, by: User | None) -> None:
 def owner_appoint(study: Study, user: User) -> None:
     """For the administrator, when a study's owners have left."""
     study_hold(study)
+    if not study.memberships.exists():
+        raise InputError(f"Study {study.pk} is being imported or deleted, so it cannot be given an owner.")
+    if not user.is_active:
+        raise InputError(f"{user} is deactivated. Appoint someone who can sign in.")
     membership, _ = study.memberships.update_or_create(user=user, defaults={"role": Role.OWNER})
     log(study, None, LogEntry.Action.APPOINTED, described(membership), actor=ADMINISTRATOR)
 

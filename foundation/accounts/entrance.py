@@ -65,5 +65,7 @@ class Reset(auth_views.PasswordResetConfirmView):
 
     def form_valid(self, form: Any) -> HttpResponse:
         response = super().form_valid(form)
-        messages.success(self.request, "Your password is set. Revoke any token below that you do not recognise.")
+        messages.success(
+            self.request, "Your password is set. Any other browser is signed out, and any API token revoked."
+        )
         return remember_browser(self.request, response)

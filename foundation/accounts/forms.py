@@ -5,7 +5,7 @@ from django.contrib.auth import forms as auth_forms
 from django.http import HttpRequest
 
 from foundation.accounts.mail import can_send_mail
-from foundation.accounts.services import check_username, user_named
+from foundation.accounts.services import check_username, password_store, user_named
 from foundation.accounts.throttle import confirmation_count, guess_count
 from foundation.errors import InputError
 from foundation.forms import refusals_on
@@ -39,12 +39,16 @@ def new_password_fields(label: str) -> tuple[forms.Field, forms.Field]:
 
 class NewPasswordForm(auth_forms.SetPasswordForm):
     new_password1, new_password2 = new_password_fields("New password")
+    revokes_tokens = True
 
     def save(self, commit: bool = True) -> User:
-        self.user.sign_in_links.all().delete()
         user = super().save(commit=False)
-        user.save(update_fields=["password"])  # or it could undo a deactivation made meanwhile
+        password_store(user, revoke_tokens=self.revokes_tokens)
         return user
+
+
+class FirstPasswordForm(NewPasswordForm):
+    revokes_tokens = False  # there was no password to steal
 
 
 class CurrentPasswordForm(forms.Form):

@@ -72,6 +72,15 @@ def user_activate(user: User) -> None:
     user.save(update_fields=["is_active"])
 
 
+@transaction.atomic
+def password_store(user: User, *, revoke_tokens: bool) -> None:
+    """For a password already set on `user`. Whoever had broken in may have made a token, which asks for no password."""
+    user.save(update_fields=["password"])  # saving more could undo a deactivation made meanwhile
+    user.sign_in_links.all().delete()
+    if revoke_tokens:
+        user.api_tokens.all().delete()
+
+
 def email_set(user: User, email: str) -> None:
     user.email = email
     user.save(update_fields=["email"])

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from foundation.accounts.forms import ChangePasswordForm, EmailForm, NewPasswordForm, TokenForm
+from foundation.accounts.forms import ChangePasswordForm, EmailForm, FirstPasswordForm, TokenForm
 from foundation.accounts.mail import can_send_mail, email_propose, email_proposed
 from foundation.accounts.services import api_token_create, email_set
 from foundation.accounts.throttle import remember_browser
@@ -24,7 +24,7 @@ def signed_in(request: HttpRequest) -> User:
 def account(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     posted = {request.POST.get("action"): request.POST}
-    password_form_class = ChangePasswordForm if user.has_usable_password() else NewPasswordForm
+    password_form_class = ChangePasswordForm if user.has_usable_password() else FirstPasswordForm
     password_form = password_form_class(user, posted.get("password"))
     email_form = EmailForm(user, posted.get("email")) if can_send_mail() and user.has_usable_password() else None
     token_form, secret = TokenForm(posted.get("token")), None

@@ -50,6 +50,14 @@ def test_deactivating_ends_every_way_in_for_good(run, web, api, study, owner, ou
     assert [sets_a_password(reset), sets_a_password(fresh)] == [False, True]
 
 
+def test_only_a_whole_study_is_given_an_owner_and_only_an_active_one(run, study, outsider):
+    run("deactivate", "outsider")
+    assert "is deactivated" in run("appoint", "outsider", study.pk)
+    study.memberships.all().delete()
+    assert "being imported or deleted" in run("appoint", "owner", study.pk)
+    assert not study.memberships.exists()
+
+
 def test_an_account_is_exported_and_then_erased_without_its_work(run, study, owner):
     leaver = User.objects.create_user("leaver", "leaver@example.org")
     invitation_accept(invitation_create(study, role=Role.OWNER, by=owner)[0], leaver)

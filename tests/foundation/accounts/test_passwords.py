@@ -8,7 +8,7 @@ from django.contrib.auth.tokens import default_token_generator
 from django.test import Client
 from playwright.sync_api import expect
 
-from foundation.accounts.services import reset_link, sign_in_link_create
+from foundation.accounts.services import api_token_create, reset_link, sign_in_link_create
 from foundation.jobs import run_pending
 from foundation.models import Job
 
@@ -47,6 +47,16 @@ def test_a_reset_by_mail_survives_a_scanner_works_once_and_ends_other_sessions(a
     assert [client.get("/").status_code, elsewhere.get("/").status_code] == [200, 302]
     assert "no longer works" in Client().get(path_in(message), follow=True).text
     assert Client().post("/sign-in/", {"username": "Owner", "password": NEW}).url == "/"
+
+
+def test_a_change_or_reset_revokes_tokens_but_a_first_password_does_not(account, outsider, client):
+    for user in (account, outsider):
+        api_token_create(user, name="before")
+        assert signed_in(user).post("/account/", {"action": "password", "old_password": OLD, **TWICE}).url
+    assert (account.api_tokens.count(), outsider.api_tokens.count()) == (0, 1)
+    outsider.refresh_from_db()
+    client.post(client.get(reset_link(outsider)).url, TWICE)
+    assert not outsider.api_tokens.exists()
 
 
 def test_a_request_does_not_tell_whether_an_account_exists(account, mail):
