@@ -86,7 +86,7 @@ class LayerDetail(Layers):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, layer_id: int, **_: int) -> Response:
         """Delete an imported layer."""
-        services.layer_delete(get_object_or_404(self.recording.layers, pk=layer_id))
+        services.layer_delete(get_object_or_404(self.recording.layers, pk=layer_id), by=acting_user(request))
         return Response(status=204)
 
 

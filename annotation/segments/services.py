@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 
 from django.db import transaction
 
-from annotation.models import Layer, Recording, Segment
+from annotation.models import Layer, LogEntry, Recording, Segment
+from annotation.services.log import log
 from annotation.spans import Span, check_spans
 from foundation.errors import InputError
 from foundation.models import User
@@ -82,7 +83,9 @@ def final_adopt(layer: Layer, version: int) -> Layer:
     return final_save(layer.recording, version, spans)
 
 
-def layer_delete(layer: Layer) -> None:
+@transaction.atomic
+def layer_delete(layer: Layer, *, by: User) -> None:
     if layer.kind != Layer.Kind.IMPORTED:
         raise InputError("Only an imported layer can be deleted. Others are changed in the editor.")
+    log(layer.recording.study, by, LogEntry.Action.DELETED, f"The layer “{layer.name}” of “{layer.recording.name}”")
     layer.delete()

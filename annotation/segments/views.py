@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_GET, require_POST
 
-from annotation.access import study_view
+from annotation.access import acting_user, study_view
 from annotation.models import Layer, Recording, Role, Study
 from annotation.segments import selectors, services
 from foundation.errors import InputError
@@ -95,7 +95,7 @@ def final_choose(request: HttpRequest, study: Study, recording_id: int) -> HttpR
 def layer_remove(request: HttpRequest, study: Study, recording_id: int, layer_id: int) -> HttpResponse:
     layer = get_object_or_404(converted(study, recording_id).layers, pk=layer_id)
     try:
-        services.layer_delete(layer)
+        services.layer_delete(layer, by=acting_user(request))
     except InputError as error:
         messages.error(request, str(error))
     return redirect("recording", study.pk, recording_id)

@@ -8,7 +8,7 @@ from rest_framework import exceptions, generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.access import StudyAPIView
+from annotation.access import StudyAPIView, acting_user
 from evaluation.frames import read_frames
 from evaluation.models import Classifier, Run, Score
 from evaluation.run_comparison import compare_runs
@@ -111,7 +111,7 @@ class RunDetail(Runs, generics.RetrieveDestroyAPIView[Run]):
     """Deleting a classifier's latest run makes the one before it count."""
 
     def perform_destroy(self, instance: Run) -> None:
-        run_delete(instance)
+        run_delete(instance, by=acting_user(self.request))
 
 
 class RunChoice(Runs, generics.GenericAPIView[Run]):

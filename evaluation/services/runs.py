@@ -3,7 +3,8 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotation.models import Study
+from annotation.models import LogEntry, Study
+from annotation.services.log import log
 from annotation.services.studies import study_hold, study_touch
 from evaluation.models import OutputUpload, Run
 from evaluation.selectors import runs_of
@@ -11,7 +12,7 @@ from evaluation.services.reading import Basis, reading_of, reading_save
 from evaluation.services.uploads import upload_discard
 from foundation.errors import InputError
 from foundation.jobs import enqueue
-from foundation.models import Job
+from foundation.models import Job, User
 
 REFRESH_TASK = "evaluation.refresh_runs"
 
@@ -27,10 +28,11 @@ def run_choose(run: Run) -> None:
 
 
 @transaction.atomic
-def run_delete(run: Run) -> None:
+def run_delete(run: Run, *, by: User | None) -> None:
     """The run that counted before it counts again. With its last run, the classifier goes too."""
     classifier, upload = run.classifier, run.upload
     study_touch(upload.study)
+    log(upload.study, by, LogEntry.Action.DELETED, f"A run of the classifier “{classifier.name}”")
     run.delete()
     if not classifier.runs.exists():
         classifier.delete()

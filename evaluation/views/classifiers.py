@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_GET, require_POST
 
-from annotation.access import study_view
+from annotation.access import acting_user, study_view
 from annotation.models import Study
 from evaluation.figures.theme import classifier_colour
 from evaluation.models import OutputUpload
@@ -83,6 +83,6 @@ def run_make_count(request: HttpRequest, study: Study, run_id: int) -> HttpRespo
 def run_remove(request: HttpRequest, study: Study, run_id: int) -> HttpResponse:
     run = get_object_or_404(runs_of(study), pk=run_id)
     name = run.classifier.name
-    run_delete(run)
+    run_delete(run, by=acting_user(request))
     messages.success(request, f"Deleted a run of {name}.")
     return redirect("classifiers", study.pk)

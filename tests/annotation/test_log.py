@@ -106,3 +106,10 @@ def test_a_coder_s_rows_are_found_from_their_invitation_s_name(ask, place):
     for table in ("judgements", "coders"):
         text = ask("get", f"studies/<study_id>/{table}.csv")[0].getvalue().decode("utf-8-sig")
         assert [row["coder"] for row in csv.DictReader(io.StringIO(text))].count(found["name"]) == 1
+
+
+def test_deleting_a_layer_is_logged(api, study, owner):
+    recording = study.recordings.create(name="s1", video="s1.mp4", duration_s=10)
+    layer = recording.layers.create(kind="imported", name="From ELAN")
+    assert api.delete(f"/api/studies/{study.pk}/recordings/{recording.pk}/layers/{layer.pk}/").status_code == 204
+    assert study.log.get(action="deleted", user=owner).detail == "The layer “From ELAN” of “s1”"

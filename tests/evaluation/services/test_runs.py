@@ -61,7 +61,8 @@ def test_a_run_that_no_longer_fits_stops_the_report_until_it_is_deleted(study):
     report_request(study)
     run_pending()
     assert "“Narrow” no longer fit" in report_state(study).job.outcome
-    run_delete(Run.objects.get(classifier__name="Narrow"))
+    run_delete(Run.objects.get(classifier__name="Narrow"), by=None)
+    assert study.log.filter(action="deleted").latest("id").detail == "A run of the classifier “Narrow”"
     assert accuracy(study) == 1 / 3
 
 
@@ -69,14 +70,14 @@ def test_deleting_a_run_brings_back_the_one_before(study):
     add_outputs(study, HALF_RIGHT)
     upload = add_outputs(study, FRAMES.replace("0.99,0.01", "0.01,0.99"))
     assert accuracy(study) == 0.25
-    run_delete(upload.runs.get())
+    run_delete(upload.runs.get(), by=None)
     assert accuracy(study) == 0.5
     assert not any(map(default_storage.exists, [upload.frames_file, upload.files[0]["file"]]))
 
 
 def test_a_deleted_classifier_stays_deleted_and_others_keep_their_colour(study):
     add_outputs(study, "classifier,clip,label\nAlpha,a,anger\nBeta,a,anger\n")
-    run_delete(Run.objects.get(classifier__name="Alpha"))
+    run_delete(Run.objects.get(classifier__name="Alpha"), by=None)
     add_clips(study, "clip,emotion\ne,fear\n")
     assert accuracy(study, "Beta") == 1 / 5
     assert list(study.classifiers.values_list("name", "colour_slot")) == [("Beta", 1)]

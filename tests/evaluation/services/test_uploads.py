@@ -141,7 +141,7 @@ def test_a_changed_label_mapping_is_a_new_run_on_the_same_files(study):
     assert add_outputs(study, "clip,label\na,cross\nb,fear\n").state == "unchanged"
     run_choose(first.runs.get())
     assert accuracy(study) == 0.25
-    run_delete(first.runs.get())
+    run_delete(first.runs.get(), by=None)
     add_clips(study, "clip,emotion\ne,fear\n")
     assert accuracy(study) == 2 / 5
 
