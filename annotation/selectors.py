@@ -33,13 +33,14 @@ def rating_columns(study: Study) -> list[Cast]:
 
 
 def clip_table(study: Study) -> pd.DataFrame:
-    table = _with_json_columns(study.clips.order_by("name"), ["clip", *CLIP_COLUMNS, *VIDEO_COLUMNS], "columns")
+    fixed, order = ["clip", *CLIP_COLUMNS, *VIDEO_COLUMNS], study.column_order.get("clips", [])
+    table = _with_json_columns(study.clips.order_by("name"), fixed, "columns", order)
     return table.astype(dict.fromkeys(VIDEO_COLUMNS, float))
 
 
 def coder_table(study: Study, *, with_excluded: bool = False) -> pd.DataFrame:
     coders = study.coders.all() if with_excluded else study.coders.filter(excluded_at=None)
-    return _with_json_columns(coders.order_by("name"), ["coder"], "attributes")
+    return _with_json_columns(coders.order_by("name"), ["coder"], "attributes", study.column_order.get("coders", []))
 
 
 def judgement_table(study: Study) -> pd.DataFrame:
@@ -57,9 +58,10 @@ def judgement_table(study: Study) -> pd.DataFrame:
     return table.astype(dict.fromkeys(["decision_ms", "clip_end_ms", *scales], float))
 
 
-def _with_json_columns(queryset: QuerySet[Any], columns: list[str], json_field: str) -> pd.DataFrame:
+def _with_json_columns(queryset: QuerySet[Any], columns: list[str], json_field: str, order: list[str]) -> pd.DataFrame:
     """The first column is the row's name, and each key of the JSON field becomes one more."""
     rows = list(queryset.values_list("name", *columns[1:], json_field))
     table = pd.DataFrame([row[:-1] for row in rows], columns=columns).replace("", None)
     extra = pd.DataFrame([row[-1] for row in rows], index=table.index, dtype="str")
-    return table.join(extra[[column for column in extra if column not in columns]])
+    ordered = dict.fromkeys([*order, *sorted(extra.columns)])
+    return table.join(extra[[column for column in ordered if column in extra and column not in columns]])

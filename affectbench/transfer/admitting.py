@@ -50,13 +50,14 @@ class Admission:
         return {
             "clips": self._clip,
             "rounds": self._round,
-            "invitations": lambda row: row.update(secret=new_secret()),
+            "invitations": _give_new_link,
             "judgements": self._judgement,
             "column_mappings": self._column_mapping,
             "classifiers": lambda row: check_classifier_name(row["name"]),
             "output_uploads": self._output_upload,
             "runs": self._run,
             "scores": self._score,
+            "frozen_reports": _give_new_link,
             "log": self._log_entry,
         }.get(table.name)
 
@@ -124,6 +125,10 @@ class Admission:
     @cached_property
     def _frames_of_run(self) -> dict[int, str]:
         return dict(Run.objects.filter(upload__study=self._study).values_list("pk", "upload__frames_file"))
+
+
+def _give_new_link(row: Row) -> None:
+    row["secret"] = new_secret()
 
 
 def _piece_starts(name: str) -> Sequence[int]:

@@ -15,7 +15,7 @@ from affectbench.transfer.models import KEPT_FOR, StudyArchive
 from affectbench.transfer.writing import archive_write
 from annotation.models import LogEntry, Study
 from annotation.services.coders import coder_erase
-from annotation.services.log import log
+from annotation.services.log import ADMINISTRATOR, log
 from annotation.services.studies import study_hold
 from foundation.jobs import VIDEO, Progress, enqueue, enqueue_later
 from foundation.models import User
@@ -84,7 +84,7 @@ def archive_save(study: Study, target: Path, progress: Progress) -> Manifest:
         draft.touch(0o600)
         with draft.open("wb") as file:
             manifest = archive_write(study.pk, file, progress)
-        study.log.create(actor="the administrator", action=LogEntry.Action.EXPORTED, detail=WHOLE_STUDY)
+        log(study, None, LogEntry.Action.EXPORTED, WHOLE_STUDY, actor=ADMINISTRATOR)
         draft.replace(target)
     return manifest
 

@@ -42,6 +42,8 @@ RECORDING = Kind("recordings", ".mp4", "an MP4 video", _is_mp4)
 RECORDING_PICTURE = Kind("recordings", ".jpg", "a JPEG picture", _is_jpeg)
 FRAME_TIMES = Kind("recordings", "", "a list of frame times", lambda file: file.seek(0, os.SEEK_END) % 8 == 0)
 OUTPUT = Kind("outputs", "", "a classifier's output")  # never served, and read with an upload's distrust
+# In the folder that erasure empties. It is served only under a policy that allows no script, form or request.
+FROZEN_REPORT = Kind("reports", ".html", "a frozen report")
 FRAMES = Kind("frames", "", "a file of frame scores", lambda file: bool(piece_starts(file)))
 
 

@@ -62,8 +62,10 @@ SECONDS = shapes.Duration | None
 
 STUDY = Table(
     "study", annotation.Study, "pk",
-    "name description preset labels escape scales simulated revision created_at",
-    shapes={"preset": shapes.PresetName, "labels": list[str], "scales": list[Scale]},
+    "name description preset labels escape scales column_order simulated revision created_at",
+    shapes={
+        "preset": shapes.PresetName, "labels": list[str], "scales": list[Scale], "column_order": dict[str, list[str]],
+    },
 )  # fmt: skip
 RECORDINGS = Table(
     "recordings", annotation.Recording, "study",
@@ -151,6 +153,12 @@ TABLES = (
     ),
     Table("word_list", evaluation.WordList, "study", "categories", shapes={"categories": list[shapes.WordCategory]}),
     Table("word_decisions", evaluation.WordDecision, "study", "text label"),
+    Table(
+        "frozen_reports", evaluation.Share, "study", "name as_of file created_at",
+        {"secret": SECRET, "created_by": ACCOUNT, "job": LOCAL, "report": DERIVED, "ended": LOCAL, "ended_at": LOCAL},
+        files={"file": files.FROZEN_REPORT},
+        only=Q(ended="") & ~Q(file=""),
+    ),
     Table("log", annotation.LogEntry, "study", "actor coder action detail reason created_at", {"user": ACCOUNT}),
 )  # fmt: skip
 
@@ -165,7 +173,6 @@ STAYS_BEHIND = {
     "annotation.RecordingChunk": UNFINISHED,
     "evaluation.Report": DERIVED,
     "evaluation.Document": DERIVED,
-    "evaluation.Share": SECRET,
     "transfer.StudyArchive": LOCAL,
     "transfer.StudyImport": LOCAL,
 }

@@ -47,7 +47,7 @@ def archive_write(study_id: int, target: IO[bytes], progress: Progress) -> Manif
             if error.name in gone:
                 raise InputError(
                     f"The stored file {error.name} is missing. Restore it from a backup, or delete the clip, "
-                    "recording or run that it belongs to."
+                    "recording, run or shared link that it belongs to."
                 ) from error
             gone.add(error.name)
 

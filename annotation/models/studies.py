@@ -9,6 +9,9 @@ class Study(models.Model):
     labels = models.JSONField(help_text="The scored labels, in order.")
     escape = models.CharField(max_length=60, blank=True, help_text="The label for “none of these”. It is never scored.")
     scales = models.JSONField(default=list, help_text="Rating scales, each as the fields of `annotation.scheme.Scale`.")
+    column_order = models.JSONField(
+        default=dict, help_text="For `clips` and `coders`, the names of their own columns, as first uploaded."
+    )
     simulated = models.BooleanField(default=False)
     revision = models.PositiveBigIntegerField(
         default=0, help_text="Counts changes to a report's inputs, but for coders' own answers."

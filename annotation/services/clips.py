@@ -10,7 +10,7 @@ from annotation.names import clip_key
 from annotation.protocol import Protocol
 from annotation.selectors import CLIP_COLUMNS, VIDEO_COLUMNS
 from annotation.services.log import log
-from annotation.services.studies import study_touch
+from annotation.services.studies import column_order_extend, study_touch
 from foundation.bulk import insert_frame, read_frame, update_frame
 from foundation.errors import InputError
 from foundation.models import User
@@ -28,6 +28,7 @@ def clips_store(study: Study, table: pd.DataFrame) -> int:
     known = {name: (pk, columns) for name, pk, columns in study.clips.values_list("name", "id", "columns")}
     fixed = [column for column in CLIP_COLUMNS if column in table]
     others = table.drop(columns=["clip", *fixed, *DERIVED_COLUMNS], errors="ignore")
+    column_order_extend(study, "clips", others.columns)
     earlier: list[Stored] = [known.get(name, (None, {})) for name in table["clip"].tolist()]
     rows = table[fixed].assign(
         id=pd.array([pk for pk, _ in earlier], dtype="Int64"),

@@ -9,7 +9,7 @@ from django.utils import timezone
 from annotation.models import Coder, Judgement, LogEntry, Round, Study
 from annotation.services.clips import Stored, merged_json
 from annotation.services.log import log
-from annotation.services.studies import study_touch
+from annotation.services.studies import column_order_extend, study_touch
 from foundation.bulk import insert_frame, read_frame, update_frame
 from foundation.errors import PROBLEMS_SHOWN, InputError, Problem
 from foundation.models import User
@@ -66,6 +66,7 @@ def coders_store(study: Study, table: pd.DataFrame) -> int:
     known = {name.casefold(): (pk, old) for name, pk, old in study.coders.values_list("name", "id", "attributes")}
     earlier: list[Stored] = [known.get(name.casefold(), (None, {})) for name in table["coder"]]
     attributes = table.drop(columns=["coder", "simulated"], errors="ignore")
+    column_order_extend(study, "coders", attributes.columns)
     rows = pd.DataFrame(
         {
             "id": pd.array([pk for pk, _ in earlier], dtype="Int64"),

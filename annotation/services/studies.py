@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from dataclasses import asdict
 
 from django.db import transaction
@@ -53,6 +54,12 @@ def study_touch(study: Study) -> None:
 def study_hold(study: Study) -> None:
     """Hold the study's row until the transaction ends, without putting its reports out of date."""
     study.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))
+
+
+def column_order_extend(study: Study, table: str, columns: Iterable[str]) -> None:
+    """Call it while the study is held. Rows cannot keep the order: they skip empty cells, and PostgreSQL sorts keys."""
+    study.column_order[table] = list(dict.fromkeys([*study.column_order.get(table, []), *columns]))
+    study.save(update_fields=["column_order"])
 
 
 def _set_scheme(study: Study, scheme: Scheme) -> None:

@@ -65,3 +65,12 @@ def test_the_command_takes_columns_words_scales_and_repeats(tmp_path):
     options = "--column coder=Wer --map 1=anger --map 2=fear --rating force --column force=Stärke --repeats last"
     result = CliRunner().invoke(command, ["--judgements", str(tmp_path / "j.csv"), "--format", "csv", *options.split()])
     assert "force_mean,all,coders,,4," in result.stdout
+
+
+def test_own_columns_keep_the_order_of_their_first_upload(api, owner):
+    tables = {"clips": "clip,zoom level,age\na,,30\nb,2,31\n", "coders": "coder,years abroad,age\np,,30\nq,2,31\n"}
+    study, _ = filled(api, owner, tables)
+    upload(api, study, "clips", {"more.csv": "clip,b,age\na,x,32\n"})
+    clips, coders = (pd.read_csv(io.BytesIO(api.get(f"/api/studies/{study.pk}/{t}.csv").getvalue())) for t in tables)
+    assert list(clips)[-3:] == ["zoom level", "age", "b"]
+    assert list(coders) == ["coder", "years abroad", "age"]

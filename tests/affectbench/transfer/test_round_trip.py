@@ -74,6 +74,17 @@ def test_an_imported_study_is_the_same_study_without_its_secrets(api, owner):
     assert [secret for secret in secrets if secret.encode() in everything] == []
 
 
+def test_a_frozen_report_arrives_with_a_new_link_that_erasure_still_ends(api, client):
+    first, second = (imported(api).shares.get() for _ in range(2))
+    assert (first.name, first.state, first.secret == second.secret) == ("For reviewers", "open", False)
+    assert client.get(f"/shared/{first.secret}/").getvalue() == b"<p>A simulated report</p>"
+    coder_erase(first.study.coders.get(name="p"))
+    run_pending()
+    assert client.get(f"/shared/{first.secret}/").status_code == 404
+    assert not default_storage.exists(first.file)
+    assert rows_of(members_of(exported(first.study)), "frozen_reports") == []
+
+
 def test_rounds_arrive_closed_and_can_go_on(api):
     study = imported(api)
     assert set(study.rounds.values_list("state", flat=True)) == {"imported", "closed", "draft"}
