@@ -6,6 +6,7 @@ from foundation.health import healthz, readyz
 handler500 = "foundation.outages.server_error"
 
 urlpatterns = [
+    path("", include("annotation.coding.urls")),  # first: routes are tried in order, and most requests are coders'
     path("healthz", healthz, name="healthz"),
     path("readyz", readyz, name="readyz"),
     path("api/schema/", SpectacularAPIView.as_view(), name="api-schema"),
@@ -16,7 +17,6 @@ urlpatterns = [
     path("", include("annotation.rounds.urls")),
     path("", include("annotation.segments.urls")),
     path("", include("annotation.members.urls")),
-    path("", include("annotation.coding.urls")),
     path("", include("annotation.self_report.urls")),
     path("", include("annotation.elan.urls")),
     path("", include("affectbench.transfer.urls")),
