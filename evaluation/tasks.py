@@ -1,5 +1,6 @@
 from annotation.models import Study
 from evaluation.publishing.services import document_write, share_write
+from evaluation.run_comparison import comparison_compute
 from evaluation.services.reports import report_compute
 from evaluation.services.runs import REFRESH_TASK, runs_refresh
 from evaluation.services.understanding import upload_read
@@ -20,6 +21,11 @@ def refresh_runs(progress: Progress, *, study_id: int) -> None:
 @job_task("evaluation.compute_report")
 def compute_report(progress: Progress, *, report_id: int) -> None:
     report_compute(report_id, progress)
+
+
+@job_task("evaluation.compare_runs")
+def compare_runs(progress: Progress, *, comparison_id: int, revision: int, report_id: int | None) -> None:
+    comparison_compute(comparison_id, revision, report_id)
 
 
 @job_task("evaluation.write_document")

@@ -173,6 +173,8 @@ STAYS_BEHIND = {
     "annotation.RecordingChunk": UNFINISHED,
     "evaluation.Report": DERIVED,
     "evaluation.Document": DERIVED,
+    "evaluation.Comparison": DERIVED,
+    "evaluation.ChangedAnswer": DERIVED,
     "transfer.StudyArchive": LOCAL,
     "transfer.StudyImport": LOCAL,
 }

@@ -3,15 +3,15 @@ from typing import Any
 import numpy as np
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema
-from rest_framework import exceptions, generics, serializers
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import exceptions, generics, pagination, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.access import StudyAPIView, acting_user
 from evaluation.frames import read_frames
 from evaluation.models import Classifier, Run, Score
-from evaluation.run_comparison import compare_runs
+from evaluation.run_comparison import CHANGES_A_PAGE, compare_runs
 from evaluation.selectors import runs_of
 from evaluation.services.runs import run_choose, run_delete, runs_request_refresh
 from foundation.errors import InputError
@@ -68,14 +68,19 @@ class EstimateSerializer(serializers.Serializer[Any]):
 
 class ComparisonSerializer(serializers.Serializer[Any]):
     reference = serializers.CharField(help_text="What counts as right: `intended` or `majority`.")
+    majority_as_of = serializers.DateTimeField(allow_null=True, help_text="Later answers are not in the majority.")
     first = EstimateSerializer(help_text="Its accuracy, with the 95% interval.")
     second = EstimateSerializer()
     difference = EstimateSerializer(help_text="The second less the first, with the paired test.")
+    count = serializers.IntegerField(help_text="How many clips' answers differ.")
+    next = serializers.CharField(allow_null=True, help_text="The next page of them.")
     changed = serializers.ListField(
-        source="changed_rows",
-        child=serializers.DictField(),
-        help_text="Each with `clip`, `reference`, `first`, `second`.",
+        child=serializers.DictField(), help_text="Each with `clip`, `reference`, `first`, `second`."
     )
+
+
+class ChangePages(pagination.PageNumberPagination):
+    page_size = CHANGES_A_PAGE
 
 
 class BeingMatched(exceptions.APIException):
@@ -125,13 +130,17 @@ class RunChoice(Runs, generics.GenericAPIView[Run]):
 
 
 class RunComparison(Runs, generics.GenericAPIView[Run]):
-    @extend_schema(responses=ComparisonSerializer)
+    @extend_schema(parameters=[OpenApiParameter("page", int)], responses=ComparisonSerializer)
     def get(self, request: Request, other_id: int, **path: int) -> Response:
         """Two runs of one classifier, under the default pooling. Answers 409 while a job prepares them."""
         comparison = compare_runs(self.study, self.get_object(), get_object_or_404(runs_of(self.study), pk=other_id))
         if comparison is None:
-            raise BeingMatched
-        return Response(ComparisonSerializer(comparison).data)
+            raise BeingMatched("A job is comparing these runs. Ask again in a moment.")
+        pages = ChangePages()
+        rows: Any = pages.paginate_queryset(comparison.changed.values("clip", "reference", "first", "second"), request)
+        listed = pages.get_paginated_response([{name: cell or None for name, cell in row.items()} for row in rows]).data
+        body = vars(comparison) | listed | {"reference": comparison.reference, "changed": listed["results"]}
+        return Response(ComparisonSerializer(body).data)
 
 
 class Scores(StudyAPIView):

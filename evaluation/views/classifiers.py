@@ -12,13 +12,12 @@ from annotation.access import acting_user, study_view
 from annotation.models import Study
 from evaluation.figures.theme import classifier_colour
 from evaluation.models import OutputUpload
-from evaluation.run_comparison import compare_runs
+from evaluation.run_comparison import CHANGES_A_PAGE, compare_runs
 from evaluation.selectors import runs_of
 from evaluation.services.runs import run_choose, run_delete, runs_request_refresh
 from foundation.errors import InputError
 
 OUTCOMES_SHOWN_FOR = timedelta(minutes=1)
-CHANGES_A_PAGE = 200
 
 
 @require_GET
@@ -64,7 +63,7 @@ def run_comparison(request: HttpRequest, study: Study, run_id: int, other_id: in
         context |= {
             "comparison": comparison,
             "sides": [("First", first, comparison.first), ("Second", second, comparison.second)],
-            "page": Paginator(comparison.changed_rows, CHANGES_A_PAGE).get_page(request.GET.get("page")),
+            "page": Paginator(comparison.changed.all(), CHANGES_A_PAGE).get_page(request.GET.get("page")),
         }
     return render(request, "classifiers/comparison.html", context)
 

@@ -24,9 +24,13 @@ def compared(api, study, *texts):
     first, second = (add_outputs(study, text).runs.get().pk for text in texts)
     address = f"/api/studies/{study.pk}/runs/{first}/compare/{second}/"
     assert api.get(address).status_code == 409
-    run_pending()
-    api.get(address)
-    run_pending()
+    return awaited(api, address)
+
+
+def awaited(api, address):
+    for _ in ("matching the runs", "the report", "comparing"):
+        api.get(address)
+        run_pending()
     return api.get(address).json()
 
 
@@ -70,6 +74,14 @@ def test_a_comparison_follows_a_change_of_the_intended_labels(api, study):
     first, second = Run.objects.order_by("pk").values_list("pk", flat=True)
     address = f"/api/studies/{study.pk}/runs/{first}/compare/{second}/"
     add_clips(study, CLIPS.replace("a,anger", "a,fear"))
-    api.get(address)
-    run_pending()
-    assert api.get(address).json()["second"]["value"] == 0.75
+    assert api.get(address).status_code == 409
+    assert awaited(api, address)["second"]["value"] == 0.75
+
+
+def test_changed_answers_come_a_page_at_a_time(api, study):
+    clips = pd.DataFrame({"clip": [f"c{number:03}" for number in range(250)]})
+    add_clips(study, clips.assign(emotion="anger").to_csv(index=False))
+    found = compared(api, study, *(clips.assign(label=label).to_csv(index=False) for label in ("anger", "fear")))
+    rest = api.get(found["next"]).json()
+    assert (found["count"], rest["next"]) == (250, None)
+    assert [row["clip"] for row in found["changed"] + rest["changed"]] == list(clips["clip"])
