@@ -35,7 +35,10 @@ class TakingTurns:
         if size > MAX_ANONYMOUS_BYTES:  # Django decides whether to read it at all
             environ["wsgi.input"] = io.BufferedReader(_LongBody(body, self._standing_aside), MB)
         elif size:
-            environ["wsgi.input"] = io.BytesIO(body.read(size))
+            if len(whole := body.read(size)) < size:  # Django would save the half of a form that came
+                start_response("400 Bad Request", [])
+                return []
+            environ["wsgi.input"] = io.BytesIO(whole)
         self._take_turn()
         try:
             response = self._application(environ, start_response)

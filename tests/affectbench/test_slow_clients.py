@@ -61,8 +61,12 @@ def test_stalled_and_abandoned_transfers_hold_up_nobody(tmp_path, capfd):
         assert ask(study).getresponse().status == 200
         strangers[0].send(b"x" * 91)
         assert strangers[0].getresponse().status == 403  # it has no CSRF token
+        cut_off = ask("/api/studies/", signed_in, b'{"name": "Cut off"}', 100)
+        cut_off.sock.shutdown(socket.SHUT_WR)
+        cut_off.sock.recv(1)
         uploads[0].send(upload[2 * MB :])
         assert json.load(uploads[0].getresponse())["name"] == "Sent slowly"
+        assert b"Cut off" not in ask("/api/studies/").getresponse().read()
         assert tables[0].read().count(b"simulated") == 2 << 20
         assert len(videos[0].read()) == 20 << 20
         for charset, status in {"=hex": 415, "=idna": 415, "*=none''%41": 415, "=ISO-8859-1": 200}.items():
