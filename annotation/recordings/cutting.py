@@ -16,7 +16,7 @@ from annotation.models import Clip, Layer, Recording
 from annotation.names import clip_key
 from annotation.recordings.frame_times import stored_frame_times
 from annotation.segments.services import spans_of
-from annotation.services.studies import study_touch
+from annotation.services.studies import column_order_extend, study_touch
 from annotation.services.videos import stored_video
 from annotation.spans import Span, seconds
 from annotation.video import Converted, cut, frames_in, on_all_cores, read_timeline
@@ -197,6 +197,7 @@ def _clip_add(recording: Recording, order: Order, cut_name: str, video_fields: d
         CUT_COLUMN: cut_name,
         "parent": parent.name if parent else "",
     }
+    column_order_extend(study, "clips", columns)
     study.clips.create(
         name=clip_name(recording.name, span, lambda name: study.clips.filter(key=clip_key(name)).exists()),
         emotion=order["emotion"] if order["emotion"] in study.all_labels else "",
