@@ -165,7 +165,7 @@ def test_the_proxy_sends_a_video_only_after_django_has_authorised_it(site, servi
     assert stranger.post(again, headers={"Referer": link}).status_code in (502, 503)
     log = (tmp_path / "log").read_text()
     assert "http.log.error" in log
-    assert "Affectbench is running" in log
+    assert "`affectbench link` prints a link" in log  # in place of the link itself
     assert not re.search(r"already exists|duplicate key", log)
     for secret in (link.split("/")[-2], again.split("/")[-2], researcher.cookies["sessionid"]):
         assert len(secret) > 20
