@@ -8,7 +8,7 @@ from annotation.names import clip_key
 
 
 class Clip(models.Model):
-    study = models.ForeignKey(Study, models.CASCADE, related_name="clips", db_index=False)
+    study = models.ForeignKey(Study, models.CASCADE, related_name="clips")
     name = models.CharField(max_length=500)
     key = models.CharField(
         max_length=500, default="", help_text="`annotation.names.clip_key` of the name, to find it by."

@@ -34,7 +34,11 @@ class Job(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["state", "queue", "id"], name="job_next"),
-            models.Index(fields=["scope", "state"], name="job_scope"),
+            # A study has an ended job for each of its videos, and no page may read them all.
+            models.Index(fields=["scope", "state", "id"], condition=models.Q(dismissed=False), name="job_listed"),
+            models.Index(fields=["scope", "id"], name="job_in_order"),
+            models.Index(fields=["scope", "state", "finished_at"], name="job_ended"),
+            models.Index(fields=["scope", "state", "id"], condition=~models.Q(outcome=""), name="job_outcome"),
         ]
 
     @property
