@@ -15,7 +15,9 @@ EMOTIONS = ("joy", "fear", "disgust", "sadness", "anger", "surprise", "contempt"
 NOT_A_NUMBER = ("-nan", "-nan(ind)", "nan(ind)", "1.#QNAN", "-1.#IND")  # as C++ libraries spell it
 # Without a face the comma after the time is missing (`3.0667nan`), so these words slip under the face's size.
 SLIPPED = ("no", "no glasses", "unknown")
-LOWEST_AT_REST = 0.01  # a resting face's three highest scores are near 0.2, and any other face scores above 1
+# A face that scores nothing above 1 is at rest. In real exports its second highest score is then at least 0.08, and
+# its third 0.005. Divided by 100, both are typically near 0.002.
+SECOND_AT_REST, THIRD_AT_REST = 0.02, 0.003
 
 
 def fits(export: Export) -> bool:
@@ -60,7 +62,8 @@ def _is_below_rest(scores: np.ndarray) -> bool:
     complete = scores[~np.isnan(scores).any(axis=1)]
     if not len(complete) or scores.shape[1] < len(EMOTIONS) - 1:
         return False
-    return bool(0 < np.median(np.sort(complete)[:, -3]) < LOWEST_AT_REST)
+    third, second = np.median(np.sort(complete)[:, -3:-1], axis=0)
+    return bool(0 < third < THIRD_AT_REST or (0 < second < SECOND_AT_REST and scores.shape[1] >= len(EMOTIONS)))
 
 
 def _seconds(cells: list[str]) -> np.ndarray:

@@ -11,7 +11,7 @@ from foundation.tables import Problems, Text, quoted
 
 FEWEST_AVERAGED = 3
 EXACT = 1e-6
-COPIED_RUN = 6  # a still face flickers between a few sets of scores, but does not repeat so many in order
+COPIED_RUN = 16  # a still face flickers between a few sets of scores, but does not repeat so many in order
 LAST_SECOND_OF_HOUR = 3599  # a spreadsheet drops the hours, so its times start again after this
 
 
@@ -25,11 +25,16 @@ def refuse_averages(scores: np.ndarray, face: np.ndarray, clips: Text, rows: np.
     alike = (counts > FEWEST_AVERAGED) & ~(abs(first[lasts] - means) > EXACT) & face[lasts]
     for start, last in zip(starts[alike], lasts[alike], strict=True):
         above, row = scores[start:last][face[start:last]], scores[last]
-        # Few or coarsely rounded scores can hit their mean by chance.
-        is_telling = np.count_nonzero(above.std(axis=0) > 100 * EXACT) > 2 and (abs(row - row.round(2)) > EXACT).any()
+        # Scores that hardly move, in steps of their rounding, can hit their mean by chance.
+        is_telling = np.count_nonzero(above.std(axis=0) > 100 * _rounding_step(np.append(above, row))) > 2
         if is_telling and not (abs(row - above.mean(axis=0)) > EXACT).any():
             message = "This row holds the averages of the rows above, and is no frame. Delete it."
             raise InputError(message, file=file, row=int(rows[last]))
+
+
+def _rounding_step(values: np.ndarray) -> float:
+    exact = (digits for digits in range(6) if not (abs(values - values.round(digits)) > 1e-9).any())
+    return 10.0 ** -next(exact, 6)
 
 
 def refuse_unmarked(marks: np.ndarray, what: str, face: np.ndarray, clips: Text, rows: np.ndarray, file: str) -> None:
@@ -44,9 +49,11 @@ def refuse_unmarked(marks: np.ndarray, what: str, face: np.ndarray, clips: Text,
 
 def refuse_replays(time: np.ndarray, scores: np.ndarray, clips: Text, rows: np.ndarray, file: str) -> None:
     """Where each row is a frame, neighbours may share a time. But no clip starts again, and no frame comes back."""
-    if not (time[1:] < time[:-1]).any():
+    steps = np.diff(clips.codes)
+    if not ((steps < 0) | ((steps == 0) & (time[1:] < time[:-1]))).any():
         return
     order = clips.codes.argsort(kind="stable")
+    order = order[~_strays_at_start(time[order], clips.codes[order])]
     time, codes, rows = time[order], clips.codes[order], rows[order]
     back = np.append(False, (time[1:] < time[:-1]) & (codes[1:] == codes[:-1]) & (time[:-1] < LAST_SECOND_OF_HOUR))
     if not back.any():
@@ -61,18 +68,32 @@ def refuse_replays(time: np.ndarray, scores: np.ndarray, clips: Text, rows: np.n
         rows,
         file,
         lambda at: f"A frame of the clip {quoted(clips[order[at]])} is given twice",
-        among=np.append(False, time[1:] != time[:-1]) & ~np.isnan(prints + time),
+        among=np.append(False, (time[1:] != time[:-1]) & (prints[1:] != prints[:-1])) & ~np.isnan(prints + time),
     )
+
+
+def _strays_at_start(time: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """Rows that fall back to their clip's first time, after which it ends or goes on where it was.
+
+    iMotions gives the time 0 to a frame that it could not number.
+    """
+    firsts = np.flatnonzero(np.append(True, (time[1:] != time[:-1]) | (codes[1:] != codes[:-1])))
+    moment, clip = time[firsts], codes[firsts]
+    is_back = (moment == moment[np.searchsorted(clip, clip)]) & (np.diff(clip, prepend=-1) == 0)
+    is_replayed = (np.diff(clip, append=-1) == 0) & (np.roll(moment, -1) < np.roll(moment, 1))
+    return np.repeat(is_back & ~is_replayed, np.diff(firsts, append=len(time)))
 
 
 def runs_of_scores(scores: np.ndarray, clips: Text, rows: np.ndarray, file: str) -> np.ndarray:
     """For rows without a time: a mark of the run of different scores that starts at each, or NaN. Refuses copies."""
     prints, marks = _fingerprints(scores), np.full(len(rows), np.nan)
-    changes = np.flatnonzero(np.append(True, prints[1:] != prints[:-1]))
+    changes = np.flatnonzero(np.append(True, prints[1:] != prints[:-1]) | (np.diff(clips.codes, prepend=-1) != 0))
     if len(changes) >= COPIED_RUN:
         runs = sliding_window_view(prints[changes], COPIED_RUN)
-        differ = np.diff(np.sort(runs)).all(axis=1)
-        marks[changes[: len(runs)][differ]] = _fingerprints(runs[differ])
+        firsts, lasts = changes[: len(runs)], changes[COPIED_RUN - 1 :]
+        # One emotion that slowly gives way to another passes through the same hundredths each time.
+        is_telling = np.diff(np.sort(runs)).all(axis=1) & ((scores[firsts] != scores[lasts]).sum(axis=1) > 2)
+        marks[firsts[is_telling]] = _fingerprints(runs[is_telling])
     if not np.diff(np.sort(marks)).all():
         refuse_repeats(
             group_codes([clips, marks]),

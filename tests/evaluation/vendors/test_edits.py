@@ -2,6 +2,7 @@
 
 import io
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -70,3 +71,30 @@ def test_without_frame_numbers_only_one_face_can_be_read(table):
     with pytest.raises(InputError, match="no “frame” column"):
         score(table("pyfeat/two_faces_image.csv").drop(columns="frame"))
     pd.testing.assert_frame_equal(score(table(HUME).drop(columns="Frame")), score(table(HUME)))
+
+
+@pytest.mark.parametrize("without", [[], ["contempt"]])
+def test_a_short_clip_of_a_resting_face_is_read(table, without):
+    rows = table("affdex_sdk/conversation.csv").drop(columns=without)
+    faintest = rows[rows[["disgust", "sadness"]].max(axis=1) < 0.01]
+    assert score(faintest)["frames_with_face"][0] == len(faintest) > 1
+
+
+def test_a_still_face_may_end_on_its_mean():
+    rows = [f"{at},0.{200 + step},0.{300 + step},0.{500 - 2 * step}" for at, step in enumerate([0, 2, 1, 1])]
+    assert score("\n".join(["frame,anger,fear,joy", *rows]))["frames"][0] == 4
+
+
+@pytest.mark.parametrize("times", [[0, 0, 33, 66, 0, 100], [0, 33, 66, 0, 0], [0, 33, 0, 33, 66], [0, 33, 66, 33, 99]])
+def test_imotions_times_may_stumble_over_a_still_face(times):
+    rows = [f"a\ttest\tEmotient FACET\t{time}\t1\t-4.6\t-1.2" for time in times]
+    header = "Name\tStimulusName\tEventSource\tFrameTime\tNoOfFaces\tJoy Evidence\tAnger Evidence"
+    assert score("\n".join([header, *rows]))["frames"][0] == len(times)
+
+
+def test_fer_may_pass_through_the_same_scores_twice():
+    random = np.random.default_rng(0)
+    flicker = [[10 + a, 20 + b, 70 - a - b] for a, b in random.integers(-1, 2, (3000, 2))]
+    smile = [[0, happy, 100 - happy] for happy in range(50, 101)]
+    rows = pd.DataFrame(np.array([*smile, *flicker, *smile]) / 100, columns=["angry0", "happy0", "neutral0"])
+    assert score(rows.assign(box0="[1, 2, 30, 40]"))["frames"][0] == len(rows)
