@@ -161,8 +161,9 @@ def count_shared_folders(sources: Iterable[Source]) -> dict[str, int]:
 
 def _naming_folders(source: Source) -> list[str]:
     """The folders of a file with a fixed name, and none for any other."""
-    *folders, name = _parts(source)
-    return folders if folders and clip_stem(name) in FIXED_FILE_NAMES else []
+    name = source.name.rpartition("/")[2]
+    is_fixed = any(map(name.__contains__, FIXED_FILE_NAMES)) and clip_stem(name) in FIXED_FILE_NAMES
+    return _parts(source)[:-1] if is_fixed else []
 
 
 def _parts(source: Source) -> list[str]:

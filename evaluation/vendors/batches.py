@@ -16,7 +16,7 @@ from foundation.files import Source
 from foundation.tables.delimited import BLOCK_BYTES
 from foundation.tables.joined import JoinedTable, NotAlikeError
 
-BATCH_BYTES = 4_000_000
+BATCH_BYTES = 8_000_000
 FEWEST_FILES = 4
 
 

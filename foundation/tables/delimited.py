@@ -6,7 +6,6 @@ from collections.abc import Callable, Generator, Iterator, Set
 from contextlib import closing, suppress
 from functools import partial
 from itertools import islice
-from typing import IO
 
 import charset_normalizer
 import numpy as np
@@ -17,7 +16,7 @@ from foundation.tables.cells import Cells, NumberReader
 from foundation.tables.header import ROWS_SEARCHED, Header
 from foundation.tables.layout import find_layout
 from foundation.tables.plain import PlainLines
-from foundation.tables.regular import RegularLines
+from foundation.tables.regular import RegularLines, blocks_below
 from foundation.tables.table import (
     MAX_COLUMNS,
     TOO_LONG,
@@ -63,11 +62,11 @@ def _encoding(source: Source) -> str:
     return ENCODINGS[0]
 
 
-def _open_text(source: Source, encoding: str) -> IO[str]:
+def _open_text(source: Source, encoding: str) -> io.TextIOWrapper:
     return io.TextIOWrapper(source.open(), encoding, newline="")
 
 
-def _lines(open_text: Callable[[], IO[str]], file: str) -> Generator[str, None, None]:
+def _lines(open_text: Callable[[], io.TextIOWrapper], file: str) -> Generator[str, None, None]:
     with open_text() as stream:
         try:
             while line := stream.readline(MAX_LINE_CHARACTERS):
@@ -78,7 +77,7 @@ def _lines(open_text: Callable[[], IO[str]], file: str) -> Generator[str, None, 
             raise InputError("This file mixes text encodings. Save it again as CSV (UTF-8).", file=file) from error
 
 
-def _short_lines(open_text: Callable[[], IO[str]], file: str) -> list[str]:
+def _short_lines(open_text: Callable[[], io.TextIOWrapper], file: str) -> list[str]:
     """`_lines` of a small file, without its checks on each line where none of them applies."""
     with open_text() as stream, suppress(UnicodeError):
         text = stream.read().removeprefix("\ufeff")
@@ -91,7 +90,7 @@ class DelimitedTable(Table):
     def __init__(
         self,
         file: str,
-        open_text: Callable[[], IO[str]],
+        open_text: Callable[[], io.TextIOWrapper],
         separator: str,
         head: list[list[str]],
         header: Header,
@@ -109,16 +108,20 @@ class DelimitedTable(Table):
                 yield plain.cells(text, numbers, reader)
                 return
         elif (text or numbers) and not text.keys() & numbers.keys():
-            with suppress(ValueError), self._open_text() as stream:
-                for cells in RegularLines(self, self.separator, text, numbers, reader.missing).blocks(stream):
+            with suppress(ValueError), closing(self._blocks_of_lines()) as blocks:
+                for cells in RegularLines(self, self.separator, text, numbers, reader.missing).blocks(blocks):
                     self._check_size(done := int(cells.rows.max(initial=done)))
                     yield cells
                 if done > self.header_row:
                     return
         yield from self._cells_below(done, text, numbers, reader)
 
+    def _blocks_of_lines(self) -> Generator[bytes, None, None]:
+        with self._open_text() as stream:
+            yield from blocks_below(self.header_row, stream, self.separator)
 
-def _records(open_text: Callable[[], IO[str]], separator: str, file: str) -> Iterator[list[str]]:
+
+def _records(open_text: Callable[[], io.TextIOWrapper], separator: str, file: str) -> Iterator[list[str]]:
     row = 1
     try:
         for record in csv.reader(_lines(open_text, file), delimiter=separator, skipinitialspace=True, strict=True):

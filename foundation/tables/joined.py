@@ -1,7 +1,7 @@
 """Small files that share a header, as one table. Reading it costs little more than reading one of them."""
 
 import csv
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
 from functools import partial
 from io import BytesIO, TextIOWrapper
 from typing import Self
@@ -13,6 +13,7 @@ from foundation.tables.cells import MISSING, Cells
 from foundation.tables.delimited import DelimitedTable
 from foundation.tables.header import Header
 from foundation.tables.problems import Problems
+from foundation.tables.regular import with_line_feeds
 from foundation.tables.table import Table
 
 
@@ -85,6 +86,9 @@ class JoinedTable(DelimitedTable):
             raise NotAlikeError
         return cells
 
+    def _blocks_of_lines(self) -> Generator[bytes, None, None]:
+        yield b"".join(self._bodies[1:])
+
     def _setting(self, line: bytes) -> bytes:
         return line.partition(self.separator.encode())[0].partition(b":")[0]
 
@@ -93,9 +97,7 @@ def _plain_text(data: bytes) -> bytes:
     """With line feeds for line ends. Empty unless it is UTF-8."""
     if b"\0" in data or not (data.isascii() or "\ufffd" not in data.decode(errors="replace")):
         return b""
-    if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n")
-    return data.replace(b"\r", b"\n") if b"\r" in data else data
+    return with_line_feeds(data)
 
 
 def _open_text(pieces: list[bytes]) -> TextIOWrapper:

@@ -12,7 +12,7 @@ from foundation.tables.problems import listed
 from foundation.tables.table import FrameTable, Table
 from foundation.tables.workbook import read_workbook
 
-MAX_TABLE_BYTES = 4 * GB
+MAX_TABLE_BYTES = 10 * GB  # ten million frames from iMotions take 6
 
 
 def read_tables(source: Source | pd.DataFrame, known: Set[str] = frozenset()) -> list[Table]:

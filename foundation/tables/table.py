@@ -20,7 +20,7 @@ TOO_WIDE = f"There are more than {MAX_COLUMNS:,} columns. Keep only those needed
 MAX_CELL_CHARACTERS = csv.field_size_limit()
 TOO_LONG = f"A cell has more than {MAX_CELL_CHARACTERS:,} characters. Shorten it."
 SAMPLE_ROWS = 5
-MAX_CELLS = 500_000_000
+MAX_CELLS = 1_500_000_000  # ten million frames from iMotions have 110 columns
 CELLS_PER_BLOCK = 500_000
 FENCE = "```"  # language models put their tables between two of these
 

@@ -5,7 +5,8 @@ import datetime
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
+from types import NoneType
 from typing import Any
 
 import numpy as np
@@ -29,13 +30,10 @@ def csv_chunks(
     None, NA and NaN are empty, booleans TRUE or FALSE, times ISO 8601 and floats exact. Text that a spreadsheet
     would run gets an apostrophe before it, which the reader takes off again. Spaces around text are dropped.
     """
-    remaining = chain([header], rows)
-    encoding = "utf-8-sig" if byte_order_mark else "utf-8"
+    yield _lines([header]).encode("utf-8-sig" if byte_order_mark else "utf-8", errors="replace")
+    remaining = iter(rows)
     while batch := list(islice(remaining, ROWS_PER_CHUNK)):
-        buffer = io.StringIO()
-        csv.writer(buffer).writerows([_guard(v) if isinstance(v, str) else as_text(v) for v in row] for row in batch)
-        yield buffer.getvalue().encode(encoding, errors="replace")
-        encoding = "utf-8"
+        yield _lines(batch).encode(errors="replace")
 
 
 def as_text(value: Any) -> str:
@@ -55,6 +53,23 @@ def as_text(value: Any) -> str:
 
 def unguard(text: str) -> str:
     return _GUARDED.sub("", text) if "'" in text else text
+
+
+def _lines(rows: Sequence[Iterable[Any]]) -> str:
+    buffer = io.StringIO()
+    csv.writer(buffer).writerows(zip(*map(_cells, zip(*rows, strict=True)), strict=True))
+    return buffer.getvalue()
+
+
+def _cells(column: Sequence[Any]) -> Iterable[str]:
+    """Most columns repeat a few values, so each is spelled once. Not across types, where True equals 1."""
+    if set(map(type, column)) - {NoneType} in (set(), {str}, {bool}, {int}, {float}):
+        return map({value: _cell(value) for value in set(column)}.__getitem__, column)
+    return map(_cell, column)
+
+
+def _cell(value: Any) -> str:
+    return _guard(value) if isinstance(value, str) else as_text(value)
 
 
 def _guard(text: str) -> str:

@@ -1,11 +1,10 @@
 """Small files that are read as one table say what they say one by one. The files are simulated."""
 
+from random import Random
 from unittest.mock import patch
 
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from benchmarks.output_files import LAYOUTS, clip_lines
 from evaluation.vendors import Options, batches, score_outputs
@@ -14,7 +13,10 @@ from foundation.files import Source
 
 CLIPS = [f"c{number}" for number in range(5)]
 FER = 'angry0,box0,happy0,sad0\n0.1{n},"[1, 2, 30, 40]",0.5,0.3\n0.2,"[1, 2, 30, 41]",0.5,0.2{n}\n'
-PYFEAT = "input,frame,FaceRectX,FaceScore,anger,fear\nc{n}.mp4,0,1,1,0.1{n},0.5\nc{n}.mp4,1,1,1,0.3,0.5\n"
+PYFEAT = (
+    "input,frame,FaceRectX,FaceRectY,FaceRectWidth,FaceRectHeight,FaceScore,anger,fear\n"
+    "c{n}.mp4,0,1,1,50,50,1,0.1{n},0.5\nc{n}.mp4,1,2,1,50,50,1,0.3,0.5\nc{n}.mp4,1,90,1,60,60,1,0.4,0.5\n"
+)
 MARKED = "frame,anger,fear,best,pitch\n0,0.2,0.8,fear,0.{n}\n1,0.6,0.4,anger,1.5\n"
 OTHERS = {"fer": FER, "pyfeat": PYFEAT, "unread columns": MARKED}
 KINDS = [*LAYOUTS, *OTHERS]
@@ -84,20 +86,35 @@ CELLS = [
     "0,5",
     "00:00.0",
 ]
-EDITS = st.lists(
-    st.tuples(st.integers(0, 4), st.integers(0, 30), st.integers(0, 14), st.sampled_from(CELLS), st.booleans()),
-    max_size=2,
-)
 
 
-@settings(max_examples=60)
-@given(st.sampled_from(KINDS), EDITS, st.sampled_from([None, CLIPS]), st.sampled_from([None, "probability"]))
-def test_edited_files_say_the_same(kind, edits, clips, scale):
-    texts = corpus(kind)
-    gap = "\t" if "\t" in texts[0] else ","
-    for file, line, column, cell, downwards in edits:
-        rows = [row.split(gap) for row in texts[file].splitlines()]
-        for row in rows[line % len(rows) :][: None if downwards else 1]:
+def edited(text, random):
+    """A cell, the rest of a column, or whole rows."""
+    gap = "\t" if "\t" in text else ","
+    rows = [row.split(gap) for row in text.splitlines()]
+    line, column, cell = random.randrange(len(rows)), random.randrange(15), random.choice(CELLS)
+    if random.random() < 0.2:
+        rows = random.choice([rows + rows[line:], rows[: line + 1], [*rows[:line], *rows[:line:-1], rows[line]]])
+    else:
+        for row in rows[line:][: random.choice([None, 1])]:
             row[column % len(row)] = cell
-        texts[file] = "\n".join(map(gap.join, rows))
-    assert_as_one_by_one(texts, clips=clips, scale=scale)
+    return "\n".join(map(gap.join, rows))
+
+
+def compare_edited(kind, seed):
+    random, texts = Random(seed), corpus(kind)
+    for file in random.choices(range(len(texts)), k=random.randint(1, 2)):
+        texts[file] = edited(texts[file], random)
+    assert_as_one_by_one(texts, clips=random.choice([None, CLIPS]), scale=random.choice([None, "probability"]))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_edited_files_say_the_same(kind):
+    for seed in range(12):
+        compare_edited(kind, seed)
+
+
+def test_a_pyfeat_file_without_frame_numbers_is_checked_among_others():
+    texts = corpus("pyfeat")
+    texts[2] = texts[2].replace("mp4,0,", "mp4,,").replace("mp4,1,", "mp4,,")
+    assert "c2.csv, row 4" in assert_as_one_by_one(texts)

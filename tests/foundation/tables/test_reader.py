@@ -13,6 +13,7 @@ from foundation.errors import InputError
 from foundation.files import Source
 from foundation.tables import UnclearColumnsError, column_names, find_columns, read_table, read_tables
 from foundation.tables.delimited import DelimitedTable
+from foundation.tables.reader import MAX_TABLE_BYTES
 from foundation.tables.table import Table
 
 ROLES = {"clip": ("video stimulus", "file"), "score": ()}
@@ -89,6 +90,23 @@ def test_a_large_file_whose_only_accent_comes_last_takes_the_fast_parser(encodin
     with patch.object(Table, "_cells_below", side_effect=AssertionError("the slow parser ran")):
         rows = loaded(text.encode(encoding))
     assert (len(rows), rows[0], rows[-1]) == (60_001, (3, "00123", 0.25), (60_004, "é", 1))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(("line_end", "name"), [("\n", "é"), ("\r\n", '"é,"'), ("\r", "e")])
+def test_a_wide_table_is_cut_to_its_wanted_columns_in_any_block(encoding, line_end, name):
+    rows = [f"{name},{at}" + ",ü" * (at % 39) for at in range(9_000)]
+    data = line_end.join(["Tïtle", "clip,score" + ",x" * 38, *rows]).encode(encoding)
+    with (
+        patch.object(Table, "_cells_below", side_effect=AssertionError("the slow parser ran")),
+        patch("foundation.tables.regular.CELLS_PER_BLOCK", 14_001),
+    ):
+        assert loaded(data) == [(at + 3, name.strip('"'), at) for at in range(9_000)]
+
+
+def test_ten_million_rows_as_wide_as_imotions_writes_are_within_the_limits():
+    read_table(Source.from_bytes("a.csv", b"x," * 109 + b"x\n"))._check_size(10_000_000)
+    assert MAX_TABLE_BYTES > 10_000_000 * 640
 
 
 CELLS = st.sampled_from(

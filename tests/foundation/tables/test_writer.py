@@ -45,3 +45,8 @@ def test_what_is_written_reads_back_unchanged(rows):
     source = Source.from_bytes("t.csv", written(["text", "number"], rows))
     cells = read_table(source, {"text", "number"}).load(["text"], ["number"])
     assert [(cells.text["text"][at], number) for at, number in enumerate(cells.numbers["number"])] == rows
+
+
+def test_equal_values_of_different_types_keep_their_own_spelling_in_one_column():
+    rows = [[True, "=a"], [1, None], [0.0, "=a"], [False, "b"]]
+    assert written(["a", "b"], rows).decode().split()[1:] == ["TRUE,'=a", "1,", "0,'=a", "FALSE,b"]
