@@ -1,10 +1,11 @@
 """Whole tables between pandas and the database, without a model instance for each row."""
 
+import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import repeat
-from typing import Any
+from itertools import chain
+from typing import Any, TypeAlias
 
 import pandas as pd
 from django.db import connection, transaction
@@ -12,6 +13,10 @@ from django.db.models import Field, Model, QuerySet
 from psycopg2.extras import execute_batch, execute_values
 
 BATCH_ROWS = 20_000
+STATEMENT_ROWS = 4_000
+INSERT_CACHE_KB = 64_000
+
+Defaults: TypeAlias = "dict[Field[Any, Any], Any]"
 
 _others_turn_until = 0.0
 
@@ -22,23 +27,21 @@ def insert_frame(model: type[Model], frame: pd.DataFrame, **constants: Any) -> N
     JSON columns hold JSON text. A missing value, or a field with no column, takes the constant or the field's default.
     """
     defaults = _defaults(model, frame.columns, constants)
-    for start in range(0, len(frame), BATCH_ROWS):
-        batch = frame.iloc[start : start + BATCH_ROWS]
-        columns = [
-            _values(batch[field.attname], default) if field.attname in batch else repeat(default, len(batch))
-            for field, default in defaults.items()
-        ]
-        _insert(model, defaults, list(zip(*columns, strict=True)))
+    given = [field for field in defaults if field.attname in frame]
+    with _roomy_cache():
+        for start in range(0, len(frame), BATCH_ROWS):
+            batch = frame.iloc[start : start + BATCH_ROWS]
+            columns = [_values(batch[field.attname], defaults[field]) for field in given]
+            _insert(model, given, list(zip(*columns, strict=True)), defaults)
 
 
 def insert_rows(model: type[Model], rows: Sequence[Mapping[str, Any]], **constants: Any) -> None:
     """As `insert_frame`, for rows that all have the same fields' names as keys, and values that the driver takes."""
     if rows:
         defaults = _defaults(model, rows[0], constants)
-        absent = {field: default for field, default in defaults.items() if field.name not in rows[0]}
-        given = [field for field in defaults if field not in absent]
-        names, rest = [field.name for field in given], list(absent.values())
-        _insert(model, [*given, *absent], [(*map(row.__getitem__, names), *rest) for row in rows])
+        given = [field for field in defaults if field.name in rows[0]]
+        names = [field.name for field in given]
+        _insert(model, given, [tuple(map(row.__getitem__, names)) for row in rows], defaults)
 
 
 @contextmanager
@@ -83,7 +86,7 @@ def read_frame(queryset: QuerySet[Any, Any], columns: list[str]) -> pd.DataFrame
     return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=columns)
 
 
-def _defaults(model: type[Model], columns: Iterable[str], constants: dict[str, Any]) -> "dict[Field[Any, Any], Any]":
+def _defaults(model: type[Model], columns: Iterable[str], constants: dict[str, Any]) -> Defaults:
     """The fields to insert, each with its value for a row that gives none."""
     blank, given = model(**constants), {*columns, *constants}
     return {
@@ -93,15 +96,48 @@ def _defaults(model: type[Model], columns: Iterable[str], constants: dict[str, A
     }
 
 
-def _insert(model: type[Model], fields: "Iterable[Field[Any, Any]]", rows: list[tuple[Any, ...]]) -> None:
+def _insert(
+    model: type[Model], given: "list[Field[Any, Any]]", rows: list[tuple[Any, ...]], defaults: Defaults
+) -> None:
+    """What all rows share is handed over once: the drivers take longer over a value than the databases do."""
     quote = connection.ops.quote_name
-    columns = [quote(str(field.column)) for field in fields]
-    statement = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(columns)}) VALUES "
+    absent = [field for field in defaults if field not in given]
+    columns = ", ".join(quote(str(field.column)) for field in [*given, *absent])
+    insert = _insert_on_postgresql if connection.vendor == "postgresql" else _insert_on_sqlite
     with connection.cursor() as cursor, connection.wrap_database_errors:
-        if connection.vendor == "postgresql":
-            execute_values(cursor.cursor, statement + "%s", rows, page_size=2_000)
-        else:
-            cursor.executemany(f"{statement}({', '.join(['%s'] * len(columns))})", rows)
+        head = f"INSERT INTO {quote(model._meta.db_table)} ({columns})"
+        insert(cursor.cursor, head, rows, [defaults[field] for field in absent])
+
+
+def _insert_on_postgresql(cursor: Any, head: str, rows: list[tuple[Any, ...]], shared: list[Any]) -> None:
+    ending = cursor.mogrify(", %s" * len(shared) + ")", shared).decode()
+    template = "(" + ", ".join(["%s"] * len(rows[0])) + ending.replace("%", "%%")
+    execute_values(cursor, f"{head} VALUES %s", rows, template, page_size=STATEMENT_ROWS)
+
+
+def _insert_on_sqlite(cursor: Any, head: str, rows: list[tuple[Any, ...]], shared: list[Any]) -> None:
+    database, width = cursor.connection, len(rows[0])
+    step = min(STATEMENT_ROWS, (database.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER) - len(shared)) // width)
+    for start in range(0, len(rows), step):
+        part = rows[start : start + step]
+        values = ", ".join([f"({', '.join('?' * width)})"] * len(part))
+        database.execute(f"{head} SELECT *{', ?' * len(shared)} FROM (VALUES {values})", [*shared, *chain(*part)])
+
+
+@contextmanager
+def _roomy_cache() -> Iterator[None]:
+    """In SQLite's usual 2 MB, a large table's indexes are written out and read back for nearly every row."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    connection.ensure_connection()
+    run = connection.connection.execute  # Django's own cursor refuses once a transaction has failed
+    (usual,) = run("PRAGMA cache_size").fetchone()
+    run(f"PRAGMA cache_size = -{INSERT_CACHE_KB}")
+    try:
+        yield
+    finally:
+        run(f"PRAGMA cache_size = {usual}")
 
 
 def _values(column: pd.Series, default: Any) -> list[Any]:
