@@ -1,8 +1,12 @@
 """Importing an uploaded table: all of it, or nothing."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import pandas as pd
+from django.db import connection
 from django.db.models import Model
 
 from annotation.mapper.memory import mapping_recall, mapping_remember
@@ -44,8 +48,9 @@ def table_import(upload: Upload, progress: Progress) -> str:
     try:
         if options.get("ask"):
             raise InputError("This table waits for you to choose its columns.", file=upload.name)
-        with consuming(upload):
-            table, done = IMPORTERS[upload.kind](upload.study, source, options | {"by": upload.user})
+        with _consuming_table(upload, source, options) as table:
+            _note_simulated(upload.study, table)
+            done = IMPORTERS[upload.kind](upload, table)
             if options.get("confirmed"):
                 choices = {name: options.get(name) for name in REMEMBERED}
                 mapping_remember(upload.study, upload.user, upload.kind, head.columns, choices)
@@ -61,6 +66,26 @@ def table_import(upload: Upload, progress: Progress) -> str:
     return outcome
 
 
+@contextmanager
+def _consuming_table(upload: Upload, source: Source, options: dict[str, Any]) -> Iterator[pd.DataFrame]:
+    """The importing transaction, with the table as it reads against the study that is held.
+
+    On SQLite every coder waits for that transaction, so the file is read before it, and again if the study changed.
+    """
+    arguments = partial(_reader_arguments, upload, options)
+    early = arguments() if connection.vendor == "sqlite" else None
+    table = None if early is None else _read(upload, source, early)
+    with consuming(upload):
+        held = arguments()
+        yield table if table is not None and held == early else _read(upload, source, held)
+
+
+def _read(upload: Upload, source: Source, arguments: dict[str, Any]) -> pd.DataFrame:
+    table = READERS[upload.kind](source, **arguments)
+    _check_lengths(table, source)
+    return table
+
+
 def _outcome(upload: Upload, table: pd.DataFrame, done: str, *, remembered: bool) -> str:
     how = ", read as you chose for an earlier table with these columns" if remembered else ""
     left_out = [f"Left out {counted(rows, 'row')}: {why}." for why, rows in table.attrs["left_out"].items() if rows]
@@ -74,55 +99,56 @@ def _applicable(earlier: ColumnMapping, upload: Upload) -> dict[str, Any]:
     return earlier.choices | {"mapping": mapping} | ({} if earlier.study_id == upload.study_id else {"spellings": None})
 
 
-def _reading(study: Study, options: dict[str, Any]) -> dict[str, Any]:
+def _reader_arguments(upload: Upload, options: dict[str, Any]) -> dict[str, Any]:
+    """All that the table depends on, beside the file."""
+    study, arguments = upload.study, {name: options.get(name) for name in ("mapping", "repeats")}
+    if upload.kind == Upload.Kind.CODERS:
+        return arguments
+    known = list(study.clips.values_list("name", flat=True))
     spellings = shown_texts(study) | (options.get("spellings") or {})
-    return {"labels": study.all_labels, "spellings": spellings, **{n: options.get(n) for n in ("mapping", "repeats")}}
+    arguments |= {"labels": study.all_labels, "spellings": spellings, "clips": known}
+    if upload.kind == Upload.Kind.CLIPS:
+        return arguments
+    return arguments | {
+        "wide": options.get("wide"),
+        "scales": {scale.name: (scale.low, scale.high) for scale in scheme_of(study).scales},
+        "clips": known or None,  # once a study has clips, an unknown name is more likely a slip than a new clip
+        "new_clips": bool(options.get("new_clips")),
+        "clip_columns": True,
+        "whole": True,
+    }
 
 
-def _import_clips(study: Study, source: Source, options: dict[str, Any]) -> tuple[pd.DataFrame, str]:
-    table = read_clips(source, clips=_clip_names(study), **_reading(study, options))
-    _note_simulated(study, table)
-    _check_lengths(table, source)
+def _import_clips(upload: Upload, table: pd.DataFrame) -> str:
+    study = upload.study
     new = clips_store(study, table)
     if not study.clips.exclude(emotion="").exists():
         table.attrs["warnings"].append(
             "No clip has an intended label, so the coders' consensus is the reference. "
             "To give them, add a column “emotion”."
         )
-    return table, _changes(new, len(table) - new, "clip")
+    return _changes(new, len(table) - new, "clip")
 
 
-def _import_judgements(study: Study, source: Source, options: dict[str, Any]) -> tuple[pd.DataFrame, str]:
-    scales = {scale.name: (scale.low, scale.high) for scale in scheme_of(study).scales}
-    known = _clip_names(study)
-    # Once a study has clips, an unknown name is more likely a slip than a new clip.
-    table = read_judgements(
-        source,
-        wide=options.get("wide"),
-        scales=scales,
-        clips=known or None,
-        new_clips=bool(options.get("new_clips")),
-        clip_columns=True,
-        whole=True,
-        **_reading(study, options),
-    )
-    _note_simulated(study, table)
-    _check_lengths(table, source)
+def _import_judgements(upload: Upload, table: pd.DataFrame) -> str:
+    study = upload.study
     clips_implied, judgements = split_clips(table)
     table.attrs["warnings"] += clips_complete(study, clips_implied)
-    table.attrs["warnings"] += judgements_store(study, judgements, file=source.name, by=options["by"])
+    table.attrs["warnings"] += judgements_store(study, judgements, file=upload.name, by=upload.user)
     coders, clips = counted(table["coder"].nunique(), "coder"), counted(table["clip"].nunique(), "clip")
-    return table, f"imported {counted(len(table), 'judgement')} of {clips} by {coders}"
+    return f"imported {counted(len(table), 'judgement')} of {clips} by {coders}"
 
 
-def _import_coders(study: Study, source: Source, options: dict[str, Any]) -> tuple[pd.DataFrame, str]:
-    table = read_coders(source, mapping=options.get("mapping"), repeats=options.get("repeats"))
-    _note_simulated(study, table)
-    _check_lengths(table, source)
-    new = coders_store(study, table)
-    return table, _changes(new, len(table) - new, "coder")
+def _import_coders(upload: Upload, table: pd.DataFrame) -> str:
+    new = coders_store(upload.study, table)
+    return _changes(new, len(table) - new, "coder")
 
 
+READERS: dict[str, Callable[..., pd.DataFrame]] = {
+    "clips": read_clips,
+    "judgements": read_judgements,
+    "coders": read_coders,
+}
 IMPORTERS = {"clips": _import_clips, "judgements": _import_judgements, "coders": _import_coders}
 
 
@@ -140,10 +166,6 @@ def _note_simulated(study: Study, table: pd.DataFrame) -> None:
 def _changes(added: int, updated: int, noun: str) -> str:
     counts = {"added": added, "updated": updated}
     return " and ".join(f"{verb} {counted(count, noun)}" for verb, count in counts.items() if count)
-
-
-def _clip_names(study: Study) -> list[str]:
-    return list(study.clips.values_list("name", flat=True))
 
 
 def _check_lengths(table: pd.DataFrame, source: Source) -> None:

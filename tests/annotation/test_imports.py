@@ -3,11 +3,14 @@ from datetime import timedelta
 
 import pandas as pd
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from annotation.models import Judgement
 from annotation.selectors import clip_table, coder_table, inputs_version, judgement_table
+from annotation.services.imports import READERS
 from annotation.services.studies import study_create
+from annotation.tables import read_clips
 from foundation.models import Job
 from tests.uploading import body, upload
 
@@ -130,3 +133,20 @@ def test_a_study_id_too_large_for_the_database_is_not_found(api):
 def test_a_clip_table_without_intended_labels_says_what_follows(api, study):
     (job,) = upload(api, study, "clips", {"clips.csv": "clip,expression\na,fear"})
     assert "consensus is the reference" in job["outcome"]
+
+
+def test_a_table_is_read_before_sqlite_is_locked_and_again_if_the_study_has_changed(api, study, monkeypatch):
+    if connection.vendor != "sqlite":
+        pytest.skip("On PostgreSQL an import makes no coder wait, so it reads while it holds the study.")
+    outside, depths = len(connection.atomic_blocks), []
+
+    def read_while_a_clip_arrives(source, **arguments):
+        depths.append(len(connection.atomic_blocks) - outside)
+        study.clips.get_or_create(name="Late")
+        return read_clips(source, **arguments)
+
+    monkeypatch.setitem(READERS, "clips", read_while_a_clip_arrives)
+    upload(api, study, "clips", {"first.csv": "clip,subject\nlate.mp4,01"})
+    assert list(study.clips.values_list("name", "subject")) == [("Late", "01")]
+    upload(api, study, "clips", {"second.csv": "clip,subject\nother,02"})
+    assert depths == [0, 1, 0]
