@@ -1,10 +1,7 @@
 """A study with one of everything, so that every route has a real object behind its ids."""
 
 import io
-import re
 from dataclasses import dataclass
-
-from django.urls import URLResolver, get_resolver
 
 from affectbench.transfer.models import StudyArchive
 from annotation.members.invitations import invitation_create
@@ -26,21 +23,6 @@ from foundation.storage import store
 from tests import small_study
 from tests.coder_client import CoderClient, event
 from tests.recordings import small_recording
-
-PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
-
-
-def routes(patterns=None, prefix=""):
-    """Every route of the site, with its view."""
-    found = {}
-    for pattern in get_resolver().url_patterns if patterns is None else patterns:
-        route = prefix + str(pattern.pattern)
-        found |= routes(pattern.url_patterns, route) if isinstance(pattern, URLResolver) else {route: pattern.callback}
-    return found
-
-
-def address(route, values):
-    return "/" + PARAMETER.sub(lambda match: str(values[match[1]]), route)
 
 
 @dataclass

@@ -11,10 +11,11 @@ from django.db import transaction
 from django.test import Client
 
 from annotation.models import Invitation, Role
+from benchmarks.routes import PARAMETER, address, routes
 from evaluation.figures.pages import PAGES
 from foundation.accounts.services import api_token_create
 from foundation.models import User
-from tests.furnished import PARAMETER, address, furnish, routes
+from tests.furnished import furnish
 
 METHODS = ("get", "post", "put", "patch", "delete")
 ABSENT = {404, 405}

@@ -14,8 +14,9 @@ from drf_spectacular.generators import SchemaGenerator
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from benchmarks.routes import routes
 from foundation.accounts.services import api_token_create
-from tests.furnished import furnish, routes
+from tests.furnished import furnish
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "3"))
 DEEP = json.loads("[" * 60 + "]" * 60)

@@ -7,10 +7,11 @@ import pytest
 from django.db import transaction
 from django.test import Client
 
+from benchmarks.routes import address, routes
 from foundation.accounts.services import api_token_create
 from foundation.jobs import run_pending
 from foundation.models import User
-from tests.furnished import address, furnish, routes
+from tests.furnished import furnish
 
 SHOWN_IN_PAGES = ("text/html", "application/json", "video/", "image/jpeg", "application/octet-stream")
 SUBJECT = "rounds/self-annotation/<round_id>/subjects/<subject_id>/"

@@ -7,11 +7,11 @@ from django.conf import settings
 from django.core.handlers.base import BaseHandler
 from django.test import Client
 
+from benchmarks.routes import PARAMETER, address, routes
 from foundation.jobs import enqueue, job_task
 from foundation.jobs.running import run_next
 from foundation.logs import Formatter
 from foundation.secrets import new_secret
-from tests.furnished import PARAMETER, address, routes
 
 SECRET_PARAMETERS = {"code", "secret", "signature", "token", "uidb64"}
 # Short and plain, so that no rule about the shape of a token can catch them.
