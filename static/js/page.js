@@ -17,11 +17,15 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("change", ({ target }) => target.closest("form[data-autosubmit]")?.requestSubmit());
 
-// Show what the jobs made, but never at the cost of an upload under way or of what the user is typing.
+// Show what the jobs made, but never at the cost of an upload under way, of what the user is typing, or of a link just followed.
+const LEAVING_MS = 10_000; // a download starts as leaving does, and the page stays
 let edited = false;
+let leavingUntil = 0;
 document.addEventListener("input", () => (edited = true));
-document.addEventListener("jobs-ended", () => {
-  if (!edited && !document.querySelector("[data-upload] progress:not([hidden])")) location.reload();
+addEventListener("beforeunload", () => (leavingUntil = Date.now() + LEAVING_MS));
+document.addEventListener("jobs-ended", function reload() {
+  if (Date.now() < leavingUntil) setTimeout(reload, 1000);
+  else if (!edited && !document.querySelector("[data-upload] progress:not([hidden])")) location.reload();
 });
 
 // <button data-add-row="PREFIX"> adds an empty form to that Django formset, from its <template data-row="PREFIX">.

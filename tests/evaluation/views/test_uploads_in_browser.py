@@ -155,3 +155,12 @@ def test_a_file_chosen_before_the_script_arrives_is_sent_and_only_once(study, re
         held[0].continue_()
     researcher.go_back(wait_until="networkidle")
     assert len(sent) == 1
+
+
+def test_a_job_that_ends_does_not_cancel_a_link_just_followed(study, researcher):
+    researcher.goto(f"/studies/{study.pk}/classifiers/")
+    researcher.evaluate("""() => {
+        document.querySelector("main a[href$='/clips/']").click();
+        document.dispatchEvent(new Event("jobs-ended"));
+    }""")
+    expect(researcher.get_by_role("heading", name="Clips", exact=True)).to_be_visible()
