@@ -6,6 +6,7 @@ import random
 import threading
 import time
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from http.client import HTTPException
 from itertools import count
@@ -21,6 +22,7 @@ IMPORTED_CLIPS, IMPORTED_CODERS = 60, 20
 ANSWERS_A_CODER = 30
 CODER_PAUSE_SECONDS = 0.1
 UPLOAD_PAUSE_SECONDS = 0.5
+LONGEST_BACKLOG = 20
 PATIENCE_SECONDS = 120
 
 Fact = tuple[Any, ...]
@@ -110,7 +112,7 @@ class Researcher:
     def acknowledged(self) -> int:
         return sum(upload.acknowledged for upload in self.sent)
 
-    def upload_until(self, stop: threading.Event) -> None:
+    def upload_until(self, stop: threading.Event, backlog: Callable[[], int]) -> None:
         makers = (self._judgements, self._outputs, self._video)
         for number in count():
             name = f"upload-{number}"
@@ -125,7 +127,10 @@ class Researcher:
                 self.sent[-1].acknowledged = reply.is_success
                 if reply.is_client_error:
                     reply.raise_for_status()
-            if stop.wait(UPLOAD_PAUSE_SECONDS):
+            # Without a bound, a slow machine would queue more than it can work off by the end.
+            while not stop.wait(UPLOAD_PAUSE_SECONDS) and backlog() > LONGEST_BACKLOG:
+                pass
+            if stop.is_set():
                 return
 
     def _judgements(self, name: str) -> tuple[str, str, bytes, dict[str, str], list[Fact]]:

@@ -10,7 +10,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -157,13 +157,24 @@ def _work_under_fire(
     stop = threading.Event()
     with researcher.client, ThreadPoolExecutor(CODERS + len(lanes) + 2) as pool:
         working = [pool.submit(crowd.code_until, stop, random.Random(SEED + number)) for number in range(CODERS)]
-        working += [pool.submit(researcher.upload_until, stop), pool.submit(restart_what_exits)]
+        working += [pool.submit(researcher.upload_until, stop, _backlog), pool.submit(restart_what_exits)]
         try:
             return Counter(name for names in pool.map(strike, range(len(lanes))) for name in names)
         finally:
             stop.set()
             for future in working:
                 future.result()
+
+
+def _backlog() -> int:
+    from django.db import Error, connection
+
+    from benchmarks.fault_audit import study_jobs
+    from foundation.models import Job
+
+    with suppress(Error), closing(connection):
+        return study_jobs().filter(state__in=Job.UNFINISHED).count()
+    return 0  # PostgreSQL is down, which the next upload should meet
 
 
 def _await_new_attempt(queue: str) -> None:

@@ -1,10 +1,10 @@
 import sqlite3
 import subprocess
 import sys
-import time
 from contextlib import closing
 from pathlib import Path
 
+from benchmarks.processes import wait_until
 from tests.installation import environment, free_port
 
 MANAGE = [sys.executable, Path(__file__).parents[2] / "manage.py"]
@@ -27,11 +27,8 @@ def test_the_development_server_runs_jobs(tmp_path):
         closing(sqlite3.connect(tmp_path / "affectbench.sqlite3")) as database,
     ):
         try:
-            for _ in range(300):
-                (outcome,) = database.execute("SELECT outcome FROM foundation_job").fetchone()
-                if outcome:
-                    break
-                time.sleep(0.1)
+            done = "SELECT outcome FROM foundation_job WHERE outcome != ''"
+            wait_until(lambda: database.execute(done).fetchall(), "the import")
+            assert database.execute(done).fetchone()[0].startswith("clips.csv: added 1 clip.")
         finally:
             server.terminate()
-    assert outcome.startswith("clips.csv: added 1 clip.")
