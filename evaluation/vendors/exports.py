@@ -115,7 +115,8 @@ class Export:
             problems, advice = Problems(self.table.file), "is not a time. Correct it, or delete the row."
             scored = ~np.isnan(list(self.cells.numbers.values())).all(axis=0)
             wrong = unread & (scored | ~cells.each(MISSING.__contains__))
-            problems.add(self.cells.rows, wrong, column, lambda at: f"{quoted(cells[at])} {advice}")
+            problems.add(self.cells.rows, wrong & cells.is_empty(), column, f"An empty cell {advice}")
+            problems.add(self.cells.rows, wrong & ~cells.is_empty(), column, lambda at: f"{quoted(cells[at])} {advice}")
             problems.raise_any()
         return seconds
 

@@ -1,6 +1,7 @@
 """Small files that share a header, as one table. Reading it costs little more than reading one of them."""
 
 import csv
+import re
 from collections.abc import Generator, Iterable
 from functools import partial
 from io import BytesIO, TextIOWrapper
@@ -15,6 +16,8 @@ from foundation.tables.header import Header
 from foundation.tables.problems import Problems
 from foundation.tables.regular import with_line_feeds
 from foundation.tables.table import Table
+
+_MAYBE_THOUSANDS = re.compile(rb",(?<!\D0,)\d{3}\b")
 
 
 class NotAlikeError(InputError):
@@ -60,6 +63,8 @@ class JoinedTable(DelimitedTable):
                 if self._setting(line) != self._setting(first) or b'"' in line or len(line) > csv.field_size_limit():
                     return False
                 preamble[at] = [cell.lstrip(" ") for cell in line.decode().lstrip("\ufeff").split(self.separator)]
+        if self.separator == "\t" and b"," in body and _MAYBE_THOUSANDS.search(body):
+            return False  # only its own cells can prove that this is a decimal comma
         body = body.rstrip(b"\n")
         breaks = int(np.count_nonzero(np.frombuffer(body, np.uint8) == ord("\n")))  # faster than `bytes.count`
         if not breaks:  # a single row may be an answer for the clip

@@ -118,3 +118,10 @@ def test_a_pyfeat_file_without_frame_numbers_is_checked_among_others():
     texts = corpus("pyfeat")
     texts[2] = texts[2].replace("mp4,0,", "mp4,,").replace("mp4,1,", "mp4,,")
     assert "c2.csv, row 4" in assert_as_one_by_one(texts)
+
+
+def test_one_file_does_not_prove_the_decimal_comma_of_another():
+    top = "Name\tStimulusName\tFrameTime\tJoy Evidence\tAnger Evidence\n"
+    texts = [f"{top}{clip}\ttest\t0\t0,5\t1\n{clip}\ttest\t40\t1,234\t1\n" for clip in CLIPS]
+    texts[2] = texts[2].replace("0,5", "2")
+    assert "thousands separator" in assert_as_one_by_one(texts)

@@ -98,3 +98,8 @@ def test_fer_may_pass_through_the_same_scores_twice():
     smile = [[0, happy, 100 - happy] for happy in range(50, 101)]
     rows = pd.DataFrame(np.array([*smile, *flicker, *smile]) / 100, columns=["angry0", "happy0", "neutral0"])
     assert score(rows.assign(box0="[1, 2, 30, 40]"))["frames"][0] == len(rows)
+
+
+def test_an_emptied_time_is_named():
+    with pytest.raises(InputError, match=r"row 3.*An empty cell is not a time"):
+        score("Video Time\tHappy\tScared\n00:00.0\t0.1\t0.2\n\t0.3\t0.2\n00:00.2\t0.1\t0.2\n")
