@@ -26,9 +26,13 @@ def account_named(username: str | None) -> "User":
     return user
 
 
+def check_active(user: "User") -> None:
+    if not user.is_active:
+        raise click.ClickException(f"{user} is deactivated. To undo that, run: affectbench accounts activate {user}")
+
+
 def echo_link(user: "User", path_for: Callable[["User"], str], port: int) -> None:
     from django.conf import settings
 
-    if not user.is_active:
-        raise click.ClickException(f"{user} is deactivated. To undo that, run: affectbench accounts activate {user}")
+    check_active(user)
     click.echo((settings.PUBLIC_URL or f"http://127.0.0.1:{port}") + path_for(user))

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from affectbench.cli._accounts import account_named, echo_link, port_option
+from affectbench.cli._accounts import account_named, check_active, echo_link, port_option
 
 if TYPE_CHECKING:
     from foundation.models import User
@@ -18,7 +18,7 @@ account_argument = click.argument("user", metavar="USERNAME", callback=_found)
 
 @click.group()
 def command() -> None:
-    """List, add, deactivate, export and erase researchers' accounts, and reset passwords."""
+    """Manage researchers' accounts."""
 
 
 @command.command("list")
@@ -44,7 +44,7 @@ def list_accounts() -> None:
 @click.argument("username")
 @port_option
 def add(username: str, port: int) -> None:
-    """Make an account, and print the link at which its holder chooses a password."""
+    """Make an account, and print a link for choosing its password."""
     from affectbench.startup import open_installation
 
     open_installation()
@@ -58,16 +58,27 @@ def add(username: str, port: int) -> None:
 @account_argument
 @port_option
 def reset(user: "User", port: int) -> None:
-    """Print a link at which USERNAME chooses a new password. It works once, within 24 hours."""
+    """Print a link for choosing a new password. It works once, within 24 hours."""
     from foundation.accounts.services import reset_link
 
     echo_link(user, reset_link, port)
 
 
 @command.command()
+@click.argument("username", required=False)
+def token(username: str | None) -> None:
+    """Print a new API token for USERNAME, or for the first account."""
+    user = account_named(username)
+    from foundation.accounts.services import api_token_create
+
+    check_active(user)
+    click.echo(api_token_create(user, name="Made on the server")[1])
+
+
+@command.command()
 @account_argument
 def deactivate(user: "User") -> None:
-    """Shut USERNAME out at once: their password, sessions, tokens and invitations stop working."""
+    """Shut USERNAME out at once. Their password, sessions, tokens and invitations stop working."""
     from annotation.members.accounts import account_deactivate, studies_only_owned_by
 
     account_deactivate(user)
@@ -80,7 +91,7 @@ def deactivate(user: "User") -> None:
 @account_argument
 @port_option
 def activate(user: "User", port: int) -> None:
-    """Let USERNAME back in, and print the link at which they choose a new password."""
+    """Let USERNAME back in, with a link for choosing a password."""
     from foundation.accounts.services import reset_link, user_activate
 
     user_activate(user)

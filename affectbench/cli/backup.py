@@ -20,7 +20,10 @@ def command(file: Path, allow_missing: bool) -> None:
         raise click.ClickException(f"The folder {file.parent} does not exist.")
     if hasattr(os, "nice"):
         os.nice(NICENESS)
-    with installation_as_it_is("No backup was written."), shown_progress("Backing up") as progress:
+    with (
+        installation_as_it_is("No backup was written."),
+        shown_progress("Backing up", waiting="Backing up") as progress,
+    ):
         from affectbench.backup.taking import backup_take
 
         manifest = backup_take(file, progress, allow_missing=allow_missing)

@@ -23,7 +23,9 @@ A_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--tier", metavar="NAME", help="The tier to cut, where there are several.")
 @click.option("--media", metavar="NAME", help="Which of an .eaf file's media VIDEO is, where their offsets differ.")
 @click.option("--unit", type=click.Choice(["seconds", "milliseconds"]), help="The unit of a table's bare numbers.")
-@click.option("--out", required=True, metavar="FOLDER", type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "--out", required=True, metavar="FOLDER", type=click.Path(file_okay=False, path_type=Path), help="For the clips."
+)
 def command(video: Path, segments: Path, tier: str | None, media: str | None, unit: str | None, out: Path) -> None:
     """Cut a video into one MP4 a segment, and list them in clips.csv.
 
@@ -91,7 +93,7 @@ def _write(timeline: "Timeline", clips: "dict[str, Span]", out: Path) -> None:
             return {"clip": name, **columns, "first_frame": frames[0], "last_frame": frames[-1]}
 
         rows = []
-        with shown_progress("Cutting", "clips") as show, on_all_cores(make, list(clips)) as made:
+        with shown_progress("Cutting", "clips", waiting="Cutting") as show, on_all_cores(make, list(clips)) as made:
             for row in made:
                 rows.append(row)
                 show(len(rows), len(clips))

@@ -131,15 +131,15 @@ def _meanings(context: click.Context, option: click.Parameter, given: tuple[str,
 @click.option("--title", default="Evaluation", help="The heading of that file.")
 @click.option("--simulated", is_flag=True, help="Mark that file and its charts as showing simulated data.")
 def command(layout: str, document: Path | None, title: str, simulated: bool, **options: Any) -> None:
-    """Compute the leaderboard and agreement from files, with no server.
+    """Compute the leaderboard and agreement from files.
 
-    It computes what the inputs allow: judgements alone give agreement and consensus.
+    It needs no server, and computes what the inputs allow: judgements alone give agreement and consensus.
     """
-    from affectbench.cli._summary import summary
-    from affectbench.python_api import evaluate, html_report
-    from foundation.tables import csv_chunks
+    with shown_progress(waiting="Evaluating") as progress:
+        from affectbench.cli._summary import summary
+        from affectbench.python_api import evaluate, html_report
+        from foundation.tables import csv_chunks
 
-    with shown_progress() as progress:
         report = evaluate(**options, progress=progress)
     if layout == "csv":
         figures = report.figures.drop(columns=["n", "note"])
@@ -150,8 +150,10 @@ def command(layout: str, document: Path | None, title: str, simulated: bool, **o
     for note in report.notes:
         click.echo(f"Note: {note}", err=True)
     if document:
+        with shown_progress(waiting="Drawing the report"):
+            html = html_report(report, title=title, simulated=simulated)
         try:
-            document.write_text(html_report(report, title=title, simulated=simulated), encoding="utf-8")
+            document.write_text(html, encoding="utf-8")
         except OSError as error:
             raise click.FileError(str(document), error.strerror) from error
         click.echo(f"Wrote {document}.", err=True)

@@ -7,7 +7,10 @@ import click
 @click.argument("study")
 @click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
 def command(study: str, file: Path | None) -> None:
-    """Write STUDY, given by name or id, to one archive that another installation can import."""
+    """Write a study to one archive.
+
+    STUDY is its name or id. Another installation can import FILE.
+    """
     from affectbench.startup import open_installation
 
     open_installation()
@@ -27,7 +30,7 @@ def command(study: str, file: Path | None) -> None:
     if file.exists():
         raise click.ClickException(f"{file} exists already. Choose another name.")
     try:
-        with shown_progress("Writing the archive") as show:
+        with shown_progress("Writing the archive", waiting="Exporting") as show:
             manifest = archive_save(found[0], file, lambda done: show(done, 1))
     except OSError as error:
         raise click.ClickException(f"{file} could not be written: {error.strerror}.") from error

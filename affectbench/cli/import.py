@@ -19,6 +19,6 @@ def command(file: Path, owner: str | None) -> None:
     user = User.objects.filter(username=owner).first() if owner else user_first()
     if user is None:
         raise click.ClickException(f"There is no account named “{owner}”.")
-    with shown_progress("Importing") as show:
+    with shown_progress("Importing", waiting="Importing") as show:
         study = import_path(user, file, lambda done: show(done, 1))
     click.echo(f"Imported “{study.name}” as study {study.pk}, owned by {user}. Its rounds are closed, with new links.")

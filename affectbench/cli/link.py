@@ -7,7 +7,10 @@ from affectbench.cli._accounts import account_named, echo_link, port_option
 @click.argument("username", required=False)
 @port_option
 def command(username: str | None, port: int) -> None:
-    """Print a one-time sign-in link for USERNAME, or for the first account."""
+    """Print a sign-in link that works once.
+
+    It is for USERNAME, or else for the first account.
+    """
     user = account_named(username)
     from foundation.accounts.services import sign_in_link_create
 

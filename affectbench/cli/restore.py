@@ -20,7 +20,7 @@ def command(file: Path, check: bool) -> None:
             click.echo(f"{file} is whole. It holds {described(backup.manifest)}")
             return
         after_failure = "The restore did not finish. Run it again to carry on."
-        with installation_as_it_is(after_failure), shown_progress("Restoring") as progress:
+        with installation_as_it_is(after_failure), shown_progress("Restoring", waiting="Restoring") as progress:
             from affectbench.backup.restoring import backup_restore
 
             backup_restore(backup, progress)

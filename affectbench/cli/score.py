@@ -15,7 +15,13 @@ from affectbench.cli._progress import shown_progress
 )
 @click.option("--labels", metavar="A,B,...", help="The labels to score.  [default: the six basic emotions]")
 @click.option("--classifier", metavar="NAME", help="The classifier's name, for files that do not give it.")
-@click.option("--pooling", type=click.Choice(["odds", "mean", "peak", "vote"]), default="odds", show_default=True)
+@click.option(
+    "--pooling",
+    type=click.Choice(["odds", "mean", "peak", "vote"]),
+    default="odds",
+    show_default=True,
+    help="How frames become one answer a clip.",
+)
 @click.option("--column", "columns", multiple=True, metavar="ROLE=COLUMN", help="Which column is which: clip=Stimulus.")
 @click.option("--map", "renames", multiple=True, metavar="NAME=LABEL", help="What a name means: Freude=happiness.")
 @click.option(
@@ -42,7 +48,7 @@ def command(
 
     scored_labels = [label.strip() for label in labels.split(",") if label.strip()] if labels else SIX_EMOTIONS
     options = Options(classifier, scale, _pairs(columns), _pairs(renames), preset)
-    with shown_progress() as progress:
+    with shown_progress(waiting="Scoring") as progress:
         scored = score_outputs(paths, scored_labels, options=options, progress=progress)
     for warning in scored.summary["warnings"]:
         click.echo(f"Warning: {warning}", err=True)

@@ -4,6 +4,8 @@ from ipaddress import IPv4Address, IPv6Address, ip_address
 
 import click
 
+from affectbench.cli._progress import shown_steps
+
 
 def _address(host: str) -> IPv4Address | IPv6Address:
     return ip_address("127.0.0.1" if host == "localhost" else host)
@@ -13,11 +15,13 @@ def _address(host: str) -> IPv4Address | IPv6Address:
 @click.option(
     "--host", default="127.0.0.1", show_default=True, type=_address, metavar="IP", help="The address to listen on."
 )
-@click.option("--port", default=8000, show_default=True, type=click.IntRange(1, 65535))
+@click.option("--port", default=8000, show_default=True, type=click.IntRange(1, 65535), help="The port to listen on.")
 @click.option("--demo", is_flag=True, help="Add a simulated study to try things on.")
 @click.option("--workers", default=2, show_default=True, type=click.IntRange(1, 64), help="Web processes.")
 def command(host: IPv4Address | IPv6Address, port: int, demo: bool, workers: int) -> None:
     """Start the web application, and print a link that signs you in."""
+    if sys.stderr.isatty():  # a log has only JSON lines
+        click.echo("Starting Affectbench…", err=True)
     from django.conf import settings
 
     from affectbench.server.children import supervised
@@ -45,7 +49,9 @@ def command(host: IPv4Address | IPv6Address, port: int, demo: bool, workers: int
     if demo:
         from affectbench.demo.study import demo_coding_path
 
-        if (path := demo_coding_path(user, say=lambda text: click.echo(text, err=True))) and not logged:
+        with shown_steps() as say:
+            path = demo_coding_path(user, say=say)
+        if path and not logged:
             paths["Code the demo's clips"] = path
     connection.close()
     base = settings.PUBLIC_URL or f"http://{f'[{host}]' if host.version == 6 else host}:{port}"

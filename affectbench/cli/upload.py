@@ -11,7 +11,7 @@ TOKEN = "AFFECTBENCH_TOKEN"
 @click.command()
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=click.Path(exists=True, path_type=Path))
 @click.option("--study", type=int, required=True, metavar="ID", help="The number in the study's address.")
-@click.option("--server", metavar="URL", default="http://127.0.0.1:8000", show_default=True)
+@click.option("--server", metavar="URL", default="http://127.0.0.1:8000", show_default=True, help="Its address.")
 @click.option("--classifier", metavar="NAME", help="The classifier's name, for files that do not give it.")
 @click.option(
     "--scale",

@@ -26,6 +26,15 @@ def sets_a_password(link):
     return page.status_code == 302 and client.post(page.url, NEW).url == "/account/"
 
 
+def test_a_printed_token_opens_the_api_until_its_account_is_deactivated(run, owner):
+    client = Client(headers={"Authorization": f"Bearer {run('token', 'owner').strip()}"})
+    assert client.get("/api/studies/").status_code == 200
+    run("deactivate", "owner")
+    assert client.get("/api/studies/").status_code == 401
+    assert "is deactivated" in run("token", "owner")
+    assert not owner.api_tokens.exists()
+
+
 def test_adding_and_resetting_print_links_that_work_once(run):
     link = run("add", "second")
     assert [sets_a_password(link), sets_a_password(link)] == [True, False]
