@@ -165,6 +165,11 @@ REST_FRAMEWORK = {
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Affectbench",
+    "DESCRIPTION": (
+        "Send a token from the Account page as `Authorization: Bearer TOKEN`. An upload answers 202, and its job ends "
+        "as `done` or `failed`. A refusal is 400 with `detail`, and `problems` that name file, row and column. "
+        "Lists come in pages: follow `next`."
+    ),
     "VERSION": "1",
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,

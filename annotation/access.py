@@ -54,9 +54,8 @@ def study_view(read: Role = Role.VIEWER, write: Role = Role.EDITOR) -> Callable[
     return decorate
 
 
+# An endpoint below `/api/studies/<study_id>/`. A docstring here would describe every operation that has none.
 class StudyAPIView(GenericAPIView[Any]):
-    """An endpoint below `/api/studies/<study_id>/`."""
-
     read_role = Role.VIEWER
     write_role = Role.EDITOR
     logged_as = ""  # what reading this takes out of the study, where that is people's answers or videos
