@@ -12,7 +12,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack, redirect_stdout
+from contextlib import redirect_stdout
 from functools import partial
 from importlib import import_module
 from multiprocessing import get_context
@@ -38,7 +38,6 @@ from benchmarks.servers import installation
 from evaluation.vendors import score_outputs
 
 CLASSIFIERS = 8
-IMPORTED_LAYOUTS = ("plain", "facereader")
 
 
 def run(*, quick: bool, embedded: bool) -> dict[str, float]:
@@ -47,18 +46,25 @@ def run(*, quick: bool, embedded: bool) -> dict[str, float]:
     with tempfile.TemporaryDirectory(prefix="affectbench-outputs-") as scratch:
         folder = Path(scratch)
         peaks = memory(folder, many_clips, embedded)  # first, since a child process inherits its parent's peak
-        for layout in LAYOUTS:
-            clips = write_files(corpus := folder / layout, CLASSIFIERS, corpus_clips, layout)
-            figures |= side_by_side(f"{layout}_corpus", corpus, partial(pandas_files, layout=layout), runs=2)
-            if layout in IMPORTED_LAYOUTS:
-                seconds, _ = _in_fresh_process(partial(_import, corpus, clips, embedded))
-                figures[f"{layout}_corpus_import_seconds"] = round(seconds, 3)
-            shutil.rmtree(corpus)
+        figures |= corpora(folder, corpus_clips, embedded)
         figures["table_frames"] = table_clips * FRAMES_A_CLIP
         figures |= side_by_side("table", write_table(folder / "simulated.csv", table_clips), pandas_table, runs=3)
         recording = write_recording(folder / "recording.csv", table_clips, "affdex")
         figures |= side_by_side("affdex_table", recording, partial(pandas_files, layout="affdex", bare=True), runs=2)
         return figures | peaks
+
+
+def corpora(folder: Path, clips: int, embedded: bool) -> dict[str, float]:
+    known = {folder / layout: write_files(folder / layout, CLASSIFIERS, clips, layout) for layout in LAYOUTS}
+    imports, _ = _in_fresh_process(partial(_import, known, embedded))
+    figures: dict[str, float] = {}
+    for corpus, seconds in zip(known, imports, strict=True):
+        name = f"{corpus.name}_corpus"
+        figures |= side_by_side(name, corpus, partial(pandas_files, layout=corpus.name), runs=2)
+        figures[f"{name}_import_seconds"] = round(seconds, 3)
+        figures[f"{name}_import_time_over_pandas"] = round(seconds / figures[f"{name}_pandas_seconds"], 2)
+        shutil.rmtree(corpus)
+    return figures
 
 
 def side_by_side(name: str, path: Path, plain: Callable[[Path], dict], runs: int) -> dict[str, float]:
@@ -88,28 +94,26 @@ def memory(folder: Path, clips: int, embedded: bool) -> dict[str, float]:
         "many_files": (folder / "many", write_files(folder / "many", CLASSIFIERS, clips // CLASSIFIERS)),
     }
     for name, (path, known) in inputs.items():
-        for way, work in (("command", partial(_command, path)), ("import", partial(_import, path, known, embedded))):
-            seconds, peak_mb = _in_fresh_process(work)
+        for way, work in (("command", partial(_command, path)), ("import", partial(_import, {path: known}, embedded))):
+            (seconds,), peak_mb = _in_fresh_process(work)
             figures |= {f"{name}_{way}_seconds": round(seconds, 1), f"{name}_{way}_peak_mb": round(peak_mb)}
     return figures
 
 
-def _in_fresh_process(work: Callable[[], float]) -> tuple[float, float]:
+def _in_fresh_process(work: Callable[[], list[float]]) -> tuple[list[float], float]:
     with ProcessPoolExecutor(1, get_context("spawn")) as process:
         return process.submit(_measured, work).result()
 
 
-def _measured(work: Callable[[], float]) -> tuple[float, float]:
-    started = work()
-    return time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * BYTES_IN_RSS_UNIT / 1e6
+def _measured(work: Callable[[], list[float]]) -> tuple[list[float], float]:
+    return work(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * BYTES_IN_RSS_UNIT / 1e6
 
 
-def _command(path: Path) -> float:
-    """Returns the CPU time at which the work began, as `_import` does."""
+def _command(path: Path) -> list[float]:
     started = time.process_time()
     with Path(os.devnull).open("w") as nowhere, redirect_stdout(nowhere):
         main(["score", str(path)], standalone_mode=False)
-    return started
+    return [time.process_time() - started]
 
 
 def _zipped(folder: Path) -> Path:
@@ -119,27 +123,31 @@ def _zipped(folder: Path) -> Path:
     return archive
 
 
-def _import(path: Path, clips: list[str], embedded: bool) -> float:
-    if path.is_dir():
-        path = _zipped(path)
-    with installation(embedded=embedded), ExitStack() as stack:
-        from django.core.files import File
-
-        from annotation.services.clips import clips_store
-        from annotation.services.studies import study_create
-        from evaluation.services.uploads import outputs_upload
-        from foundation.accounts.services import user_first
-        from foundation.jobs import run_pending
-
-        study = study_create(user_first(), name="Benchmark of outputs", simulated=True)
-        clips_store(study, pd.DataFrame({"clip": clips}))
+def _import(known: dict[Path, list[str]], embedded: bool) -> list[float]:
+    """The time that each file or folder takes, in a study of its clips."""
+    with installation(embedded=embedded):
         for module in ("affectbench.urls", "evaluation.tasks"):  # a running server has loaded them
             import_module(module)
-        run_pending()
-        started = time.process_time()
-        upload = outputs_upload(study, [(path.name, File(stack.enter_context(path.open("rb"))))], confirm=True)
-        run_pending()
-        upload.refresh_from_db()
-        if not upload.frames_file:
-            raise RuntimeError(f"The import stored no frames. {upload.problem}")
-    return started
+        return [_upload(_zipped(path) if path.is_dir() else path, clips) for path, clips in known.items()]
+
+
+def _upload(path: Path, clips: list[str]) -> float:
+    from django.core.files import File
+
+    from annotation.services.clips import clips_store
+    from annotation.services.studies import study_create
+    from evaluation.services.uploads import outputs_upload
+    from foundation.accounts.services import user_first
+    from foundation.jobs import run_pending
+
+    study = study_create(user_first(), name=f"Benchmark of {path.stem}", simulated=True)
+    clips_store(study, pd.DataFrame({"clip": clips}))
+    run_pending()
+    started = time.process_time()
+    with path.open("rb") as file:
+        upload = outputs_upload(study, [(path.name, File(file))], confirm=True)
+    run_pending()
+    upload.refresh_from_db()
+    if not upload.frames_file:
+        raise RuntimeError(f"The import stored no frames. {upload.problem}")
+    return time.process_time() - started
