@@ -3,11 +3,12 @@
 from typing import Any
 
 import pandas as pd
-from django.db.models import FloatField, QuerySet, Sum, TextField, Value
+from django.db.models import Count, FloatField, Q, QuerySet, Sum, TextField, Value
 from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast, NullIf
 
 from annotation.models import Judgement, Study
+from annotation.remembering import until_changed
 from foundation.bulk import read_frame
 
 CLIP_COLUMNS = ("emotion", "condition", "subject")
@@ -24,6 +25,13 @@ def inputs_version(study: Study) -> str:
         .get()
     )
     return f"{revision}.{answered or 0}"
+
+
+@until_changed()
+def clip_counts(study: Study) -> dict[str, int]:
+    return study.clips.aggregate(
+        clips=Count("*"), videos=Count("id", filter=~Q(video="")), intended=Count("id", filter=~Q(emotion=""))
+    )
 
 
 def rating_columns(study: Study) -> list[Cast]:

@@ -8,6 +8,8 @@ import pandas as pd
 from django.db.models import Count
 
 from annotation.models import Judgement, Study
+from annotation.remembering import until_changed
+from annotation.selectors import inputs_version
 from evaluation.models import WordList
 from evaluation.stats.lexicon import shipped_words
 from evaluation.stats.words import DECIDED, MAPPED, WAITING, WHOLE_ANSWER, WordMapper, answer_key
@@ -69,6 +71,11 @@ def text_counts(study: Study, *, only_usable: bool = True) -> Counter[str]:
 
 def answers_by_group(study: Study) -> dict[str, list[Answer]]:
     """Each of `GROUPS`, commonest text first."""
+    return _answers_by_group(study, inputs_version(study))
+
+
+@until_changed(kept=8)
+def _answers_by_group(study: Study, version: str) -> dict[str, list[Answer]]:
     mapper = WordMapper(word_table(study), study.labels, study.escape)
     counts = sorted(text_counts(study).items(), key=lambda item: (-item[1], item[0]))
     answers = [Answer(text, count, *mapper.read(text)) for text, count in counts]

@@ -145,8 +145,13 @@ class JudgementList(StudyAPIView, generics.ListAPIView[Judgement]):
     serializer_class = JudgementSerializer
 
     def get_queryset(self) -> QuerySet[Judgement]:
-        judgements = Judgement.objects.filter(round__study=self.study).select_related("clip", "coder")
-        return judgements.annotate(excluded=Q(coder__excluded_at__isnull=False))
+        return Judgement.objects.filter(round__in=self.study.rounds.all())
+
+    def paginate_queryset(self, queryset: Any) -> Any:
+        """The ids are found first. With the joins, SQLite sorts the whole study for each page."""
+        ids = [row["id"] for row in super().paginate_queryset(queryset.values("id")) or ()]
+        page = Judgement.objects.filter(pk__in=ids).select_related("clip", "coder").order_by("id")
+        return page.annotate(excluded=Q(coder__excluded_at__isnull=False))
 
 
 class ImportDetail(StudyAPIView):

@@ -1,6 +1,7 @@
 """The pages on which a round is made and edited, and what they fetch while the researcher types."""
 
 from collections.abc import Callable
+from itertools import islice
 from typing import Any
 
 from django.contrib import messages
@@ -10,16 +11,16 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.access import study_view
+from annotation.clip_search import playable_named
 from annotation.coding.page import preview_response
 from annotation.models import Role, Round, Study
-from annotation.names import clip_key
 from annotation.presets import PRESETS
 from annotation.protocol import Protocol
 from annotation.rounds.drafting import drafted, scheme_changes, starting_settings
 from annotation.rounds.forms import RoundForm, SelectionForm
 from annotation.rounds.protocol_form import ProtocolForm
 from annotation.rounds.rows import RowsField
-from annotation.rounds.selection import FINEST, has_split_clips, playable_clips
+from annotation.rounds.selection import FINEST, has_split_clips
 from annotation.rounds.views import own_round
 from annotation.services.rounds import round_copy, round_create, round_update, unused_name
 from foundation.errors import InputError
@@ -78,8 +79,8 @@ def column_values(request: HttpRequest, study: Study) -> HttpResponse:
 
 @study_view(read=Role.EDITOR)
 def clip_names(request: HttpRequest, study: Study) -> HttpResponse:
-    clips = playable_clips(study).filter(key__contains=clip_key(request.GET.get("q", "").replace("\0", "")))
-    return render(request, "rounds/clip_names.html", {"clips": clips.order_by("key")[:CLIPS_SUGGESTED]})
+    clips = playable_named(study, request.GET.get("q", ""))
+    return render(request, "rounds/clip_names.html", {"clips": list(islice(clips, CLIPS_SUGGESTED))})
 
 
 def _editor(request: HttpRequest, round_: Round, save: Callable[..., Round], context: dict[str, Any]) -> HttpResponse:

@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, cast
 
@@ -10,9 +11,8 @@ from annotation.rounds.selection import (
     HAS_PARTS,
     Criterion,
     columns_of,
+    commonest_values,
     has_split_clips,
-    playable_clips,
-    value_counts,
 )
 from annotation.services.recruitment import MAX_CODERS
 from annotation.services.rounds import MAX_NAME_LENGTH
@@ -41,7 +41,7 @@ class SelectionForm(forms.Form):
             choices.insert(0, (HAS_PARTS, "The finest: parts, and clips that were not split"))
         cast(forms.ChoiceField, self.fields["column"]).choices = [("", "Every clip that has a video"), *choices]
         if (column := self["column"].value()) and column != HAS_PARTS:
-            counts = value_counts(playable_clips(study), column)
+            counts = Counter(commonest_values(study, column, MAX_VALUES_LISTED + 1))
             counts.update(
                 dict.fromkeys(self.initial.get("values", ()) if column == self.initial.get("column") else (), 0)
             )

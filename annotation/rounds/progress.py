@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from math import ceil
 
-from django.core.cache import cache
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery, Sum, Value
-from django.db.models.functions import Coalesce
+from django.db.models import Count, OuterRef, Q, Subquery, Sum, Value
 from django.utils import timezone
 
 from annotation.coding.places import HOLD
 from annotation.models import Coder, Judgement, Round, Study
+from annotation.remembering import until_changed
 
 MAX_BARS = 12
 PACE_WINDOW = timedelta(minutes=10)
@@ -44,10 +43,11 @@ class Progress:
     expected_finish: datetime | None  # without a quota, of the coders who are at work now
 
 
-def rounds_with_counts(study: Study) -> QuerySet[Round]:
+def rounds_with_counts(study: Study) -> list[tuple[Round, int]]:
+    """The newest first, each with its number of stored judgements."""
     answered = Coder.objects.filter(round=OuterRef("pk")).values("round").annotate(sum=Sum("answered")).values("sum")
-    imported = Judgement.objects.filter(round=OuterRef("pk")).values("round").annotate(n=Count("*")).values("n")
-    return study.rounds.annotate(stored_judgements=Coalesce(Subquery(answered), Subquery(imported), 0))
+    rounds, imported = study.rounds.annotate(answered=Subquery(answered)).order_by("-pk"), _imported_stored(study)
+    return [(round_, round_.answered or imported.get(round_.pk, 0)) for round_ in rounds]
 
 
 def progress_of(round_: Round) -> Progress:
@@ -65,7 +65,8 @@ def progress_of(round_: Round) -> Progress:
     levels = _clips_by_judgements(round_)
     clips, usable, stored = levels.total(), sum(level * count for level, count in levels.items()), coders["stored"]
     if round_.state == Round.State.IMPORTED:
-        stored, usable = _imported_counts(round_)
+        stored = _imported_stored(round_.study).get(round_.pk, 0)
+        usable = _imported_usable(round_.study, round_.pk)
     each = min(round_.protocol.get("clips_per_coder") or clips, clips)
     left = quota * clips - usable if quota else each * coders["active"] - coders["by_active"]
     pace = _per_minute(round_, now) if round_.state == Round.State.OPEN else None
@@ -118,10 +119,13 @@ def _per_minute(round_: Round, now: datetime) -> float | None:
     return (len(recent) - 1) / ((now - min(recent)) / timedelta(minutes=1)) if len(recent) >= PACE_NEEDS else None
 
 
-def _imported_counts(round_: Round) -> tuple[int, int]:
-    """Stored and usable. An import has no counters, but changes only with the study's revision."""
-    key = f"imported-counts/{round_.code}/{Study.objects.get(pk=round_.study_id).revision}"
-    if (counts := cache.get(key)) is None:
-        counts = round_.judgements.count(), round_.judgements.usable().count()
-        cache.set(key, counts, timeout=24 * 3600)
-    return counts
+@until_changed()
+def _imported_stored(study: Study) -> dict[int, int]:
+    """An import has no counters."""
+    imports = study.rounds.filter(state=Round.State.IMPORTED)
+    return dict(Judgement.objects.filter(round__in=imports).values_list("round").annotate(count=Count("*")))
+
+
+@until_changed()
+def _imported_usable(study: Study, round_id: int) -> int:
+    return Judgement.objects.usable().filter(round=round_id).count()

@@ -7,6 +7,7 @@ from typing import Any, TypedDict
 from django.db.models import Case, Exists, F, Func, OuterRef, QuerySet, TextField, Value, When
 
 from annotation.models import Clip, Study
+from annotation.remembering import until_changed
 from annotation.selectors import CLIP_COLUMNS
 from foundation.errors import InputError
 
@@ -35,13 +36,14 @@ FINEST: Criterion = {"column": HAS_PARTS, "values": ["no"]}
 
 
 def has_split_clips(study: Study) -> bool:
-    return study.clips.filter(parent__isnull=False).exists()
+    return Clip.objects.filter(parent__gt=0).alias(of=F("study") + 0).filter(of=study.pk).exists()  # by parent's index
 
 
 def playable_clips(study: Study) -> QuerySet[Clip]:
     return study.clips.exclude(video="")
 
 
+@until_changed()
 def columns_of(study: Study) -> list[str]:
     others = {column for columns in study.clips.values_list("columns", flat=True).distinct() for column in columns}
     filled = [column for column in CLIP_COLUMNS if study.clips.exclude(**{column: ""}).exists()]
@@ -50,6 +52,12 @@ def columns_of(study: Study) -> list[str]:
 
 def value_counts(clips: QuerySet[Clip], column: str) -> Counter[str]:
     return Counter(filter(None, _with_cell(clips, column).values_list("cell", flat=True)))
+
+
+@until_changed()
+def commonest_values(study: Study, column: str, count: int) -> dict[str, int]:
+    """Among the clips that have a video, each with its number of clips."""
+    return dict(value_counts(playable_clips(study), column).most_common(count))
 
 
 def selected(clips: QuerySet[Clip], selection: Sequence[Criterion]) -> QuerySet[Clip]:

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,6 +12,7 @@ from django.views.decorators.http import require_POST
 from annotation.access import acting_user, study_view
 from annotation.models import Role, Round, Study
 from annotation.recruitment import SERVICES
+from annotation.remembering import until_changed
 from annotation.rounds.forms import InvitationsForm, RecruitmentForm
 from annotation.rounds.links import invitation_link, link_to_paste
 from annotation.rounds.progress import progress_of, rounds_with_counts
@@ -21,6 +23,7 @@ from foundation.errors import InputError
 from foundation.forms import refusals_on
 from foundation.models import User
 
+INVITATIONS_A_PAGE = 25
 SELF_ANNOTATION_OPEN = "The round is open. Send each subject their own link."
 ACTIONS: dict[str, tuple[Callable[[Round, User], object], str]] = {
     "open": (lambda round_, by: services.round_open(round_, by=by), "The round is open. Send its link to your coders."),
@@ -33,7 +36,7 @@ ACTIONS: dict[str, tuple[Callable[[Round, User], object], str]] = {
 def round_list(request: HttpRequest, study: Study) -> HttpResponse:
     context = {
         "study": study,
-        "rounds": rounds_with_counts(study).order_by("-pk"),
+        "rounds": rounds_with_counts(study),
         "has_videos": playable_clips(study).exists(),
     }
     return render(request, "rounds/list.html", context)
@@ -48,7 +51,7 @@ def round_detail(request: HttpRequest, study: Study, round_id: int) -> HttpRespo
     if request.headers.get("HX-Request"):
         return render(request, "rounds/progress.html", context)
     if round_.state != Round.State.IMPORTED:
-        context |= {"left_out": services.clips_left_out(round_).count(), "fixed": round_.judgements.exists()}
+        context |= {"left_out": _left_out(study, round_id, _what_it_takes(round_)), "fixed": round_.judgements.exists()}
         if vars(request)["can_edit"]:
             context |= _recruiting(request, round_)
     return render(request, "rounds/detail.html", context)
@@ -75,9 +78,11 @@ def invitations(request: HttpRequest, study: Study, round_id: int) -> HttpRespon
         with refusals_on(form):
             invitations_create(round_, form.cleaned_data["names"], by=acting_user(request))
             return redirect("round-invitations", study.pk, round_id)
-    listed = round_.invitations.select_related("coder").order_by("pk")
-    rows = [(invitation, invitation_link(request, invitation)) for invitation in listed]
-    context = {"study": study, "round": round_, "form": form, "rows": rows, "is_public": bool(settings.PUBLIC_URL)}
+    listed = round_.invitations.select_related("coder").order_by("-pk")
+    page = Paginator(listed, INVITATIONS_A_PAGE).get_page(request.GET.get("page"))
+    rows = [(invitation, invitation_link(request, invitation)) for invitation in page]
+    context = {"study": study, "round": round_, "form": form, "page": page, "rows": rows}
+    context["is_public"] = bool(settings.PUBLIC_URL)
     return render(request, "rounds/invitations.html", context)
 
 
@@ -131,6 +136,15 @@ def own_round(study: Study, round_id: int) -> Round:
     return get_object_or_404(
         study.rounds.filter(kind=Round.Kind.CODING).exclude(state=Round.State.IMPORTED), pk=round_id
     )
+
+
+def _what_it_takes(round_: Round) -> str:
+    return repr((round_.state, round_.clip_count, round_.selection, round_.protocol))
+
+
+@until_changed()
+def _left_out(study: Study, round_id: int, version: str) -> int:
+    return services.clips_left_out(study.rounds.get(pk=round_id)).count()
 
 
 def _recruiting(request: HttpRequest, round_: Round) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, Prefetch
+from django.db.models import Count
 from django.http import StreamingHttpResponse
 
 from annotation.exports import csv_download
@@ -44,23 +44,18 @@ class SubjectProgress:
 def subjects_progress(round_: Round) -> list[SubjectProgress]:
     protocol = SelfProtocol(**round_.protocol)
     rated = dict(SelfReport.objects.filter(subject__round=round_).values_list("recording").annotate(Count("pk")))
-    subjects = round_.subjects.select_related("invitation__round").order_by("name")
-    return [
-        SubjectProgress(
-            subject,
-            [
-                RecordingProgress(
-                    one.pk,
-                    one.name,
-                    rated.get(one.pk, 0),
-                    protocol.interval_count(one.duration_s),
-                    one.subject != subject.name,
-                )
-                for one in subject.recordings.all()
-            ],
-        )
-        for subject in subjects.prefetch_related(Prefetch("recordings", Recording.objects.order_by("name")))
-    ]
+    recordings = defaultdict(list)
+    owned = Recording.objects.filter(raters__round=round_).order_by("name")
+    for pk, name, duration_s, whose, rater, rater_name in owned.values_list(
+        "pk", "name", "duration_s", "subject", "raters", "raters__name"
+    ):
+        intervals = protocol.interval_count(duration_s)
+        recordings[rater].append(RecordingProgress(pk, name, rated.get(pk, 0), intervals, whose != rater_name))
+    subjects = round_.subjects.select_related("invitation").order_by("name")
+    for subject in subjects:
+        if subject.invitation:
+            subject.invitation.round = round_  # or each link would read it again
+    return [SubjectProgress(subject, recordings[subject.pk]) for subject in subjects]
 
 
 def timelines(round_: Round, recordings: Sequence[Recording]) -> dict[int, list[Interval]]:

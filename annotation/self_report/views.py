@@ -2,6 +2,7 @@ from collections import Counter
 
 from django.conf import settings
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -18,6 +19,8 @@ from annotation.self_report.services import self_round_create, self_round_update
 from annotation.self_report.subjects import has_self_reports, link_issue, link_revoke, subject_erase
 from annotation.services.rounds import unused_name
 from foundation.forms import refusals_on
+
+SUBJECTS_A_PAGE = 20
 
 
 @study_view(read=Role.EDITOR)
@@ -49,12 +52,12 @@ def round_edit(request: HttpRequest, study: Study, round_id: int) -> HttpRespons
 def round_detail(request: HttpRequest, study: Study, round_id: int) -> HttpResponse:
     round_ = get_object_or_404(self_rounds(study), pk=round_id)
     subjects = subjects_progress(round_)
+    page = Paginator(subjects, SUBJECTS_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "study": study,
         "round": round_,
-        "rows": [
-            (one, one.subject.invitation and invitation_link(request, one.subject.invitation)) for one in subjects
-        ],
+        "page": page,
+        "rows": [(one, one.subject.invitation and invitation_link(request, one.subject.invitation)) for one in page],
         "finished": sum(one.state == "finished" for one in subjects),
         "fixed": has_self_reports(round_),
         "is_public": bool(settings.PUBLIC_URL),

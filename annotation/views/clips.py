@@ -1,11 +1,14 @@
+from typing import Any
+
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Q
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from annotation.access import acting_user, study_view
+from annotation.clip_search import clips_found
 from annotation.forms import ClipForm
 from annotation.models import Clip, Judgement, Study
 from annotation.selectors import CLIP_COLUMNS
@@ -22,18 +25,13 @@ MEDIA_TYPES = {"video": "video/mp4", "poster": "image/jpeg"}
 
 @study_view()
 def clip_list(request: HttpRequest, study: Study) -> HttpResponse:
-    clips = study.clips.order_by("name")
-    if query := request.GET.get("q", "").replace("\0", "").strip():
-        clips = clips.filter(
-            Q(name__icontains=query) | Q(*((f"{c}__iexact", query) for c in CLIP_COLUMNS), _connector=Q.OR)
-        )
-    page = Paginator(clips, PAGE_SIZE).get_page(request.GET.get("page"))
-    judged = (
-        Judgement.objects.usable().filter(clip__in=[clip.pk for clip in page]).values_list("clip").annotate(Count("id"))
-    )
-    counts = dict(judged)
-    rows = [(clip, counts.get(clip.pk, 0)) for clip in page]
-    context = {"study": study, "page": page, "rows": rows, "query": query, "posters": any(clip.poster for clip in page)}
+    query = request.GET.get("q", "").replace("\0", "").strip()
+    ids: Any = clips_found(study, query) if query else study.clips.order_by("name").values_list("id", flat=True)
+    page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
+    clips = Clip.objects.filter(pk__in=list(page)).order_by("name")
+    counts = dict(Judgement.objects.usable().filter(clip__in=list(page)).values_list("clip").annotate(Count("id")))
+    rows = [(clip, counts.get(clip.pk, 0)) for clip in clips]
+    context = {"study": study, "page": page, "rows": rows, "query": query, "posters": any(one.poster for one in clips)}
     return render(request, "clips/list.html", context)
 
 

@@ -1,7 +1,10 @@
 """A study's jobs page."""
 
+from dataclasses import dataclass
+from typing import Any
+
 from django.core.paginator import Paginator
-from django.db.models import Case, Count, F, When
+from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -18,14 +21,34 @@ STATES = {Job.State.RUNNING: "Running", Job.State.FAILED: "Failed", Job.State.QU
 WORK_OF = {DEFAULT: "imports", REPORTS: "reports", VIDEO: "videos"}
 
 
+@dataclass(frozen=True)
+class ByState:
+    """Jobs in the order of `STATES`, for `Paginator`. No index has that order, but one has each state's."""
+
+    jobs: QuerySet[Job]
+    counts: dict[str, int]
+
+    def __len__(self) -> int:
+        return sum(self.counts.values())
+
+    def __getitem__(self, rows: slice) -> list[Job]:
+        found: list[Job] = []
+        before = 0
+        for state in STATES:
+            count = self.counts.get(state, 0)
+            jobs = self.jobs.filter(state=state).order_by("id" if state in Job.UNFINISHED else "-id")
+            found += jobs[max(rows.start - before, 0) : max(min(rows.stop - before, count), 0)]
+            before += count
+        return found
+
+
 @study_view()
 @require_safe
 def job_list(request: HttpRequest, study: Study) -> HttpResponse:
     jobs = Job.objects.filter(scope=study.scope, dismissed=False)
     counts = dict(jobs.values_list("state").annotate(Count("id")))
-    by_state = Case(*(When(state=state, then=place) for place, state in enumerate(STATES)))
-    in_turn = Case(When(state__in=Job.UNFINISHED, then=F("id")), default=-F("id"))  # of ended jobs, the newest first
-    page = Paginator(jobs.defer("arguments").order_by(by_state, in_turn), PAGE_SIZE).get_page(request.GET.get("page"))
+    listed: Any = ByState(jobs.defer("arguments"), counts)
+    page = Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page"))
     served = served_queues()
     context = {
         "study": study,

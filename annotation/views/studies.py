@@ -1,13 +1,15 @@
 from django.contrib import messages
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, OuterRef, Subquery, Sum
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.access import study_view
 from annotation.forms import StudyForm
-from annotation.models import Role, Round, Study
+from annotation.models import Clip, Role, Round, Study
 from annotation.presets import DEFAULT_PRESET, PRESETS
+from annotation.selectors import clip_counts
 from annotation.services.deletion import study_delete
 from annotation.services.studies import scheme_of, study_create, study_update
 from foundation.accounts.views import signed_in
@@ -16,7 +18,10 @@ from foundation.forms import refusals_on
 
 
 def study_list(request: HttpRequest) -> HttpResponse:
-    studies = Study.objects.filter(memberships__user=signed_in(request)).annotate(clip_count=Count("clips"))
+    clips = Clip.objects.filter(study=OuterRef("pk")).values("study").annotate(count=Count("*")).values("count")
+    studies = Study.objects.filter(memberships__user=signed_in(request)).annotate(
+        clip_count=Coalesce(Subquery(clips), 0)
+    )
     return render(request, "studies/list.html", {"studies": studies.order_by("-id")})
 
 
@@ -36,12 +41,10 @@ def study_new(request: HttpRequest) -> HttpResponse:
 
 @study_view()
 def study_overview(request: HttpRequest, study: Study) -> HttpResponse:
-    counts = study.clips.aggregate(
-        clips=Count("id"), videos=Count("id", filter=~Q(video="")), intended=Count("id", filter=~Q(emotion=""))
-    ) | study.coders.filter(answered__gt=0).aggregate(coders=Count("id"), judgements=Sum("answered", default=0))
+    answers = study.coders.filter(answered__gt=0).aggregate(coders=Count("id"), judgements=Sum("answered", default=0))
     context = {
         "study": study,
-        "counts": counts,
+        "counts": clip_counts(study) | answers,
         "open_rounds": study.rounds.filter(state=Round.State.OPEN, kind=Round.Kind.CODING),
     }
     return render(request, "studies/overview.html", context)
