@@ -9,12 +9,15 @@ NAMES = (
     "coverage",
     "browser",
     "coding",
+    "tables",
+    "conversion",
     "crowd",
     "scale",
     "outputs",
     "cutting",
     "editor",
     "faults",
+    "features",
 )
 
 
@@ -25,8 +28,13 @@ NAMES = (
 @click.option("--embedded", is_flag=True, help="Use SQLite even where PostgreSQL is installed.")
 def main(name: str, quick: bool, as_json: bool, embedded: bool) -> None:
     """Run the benchmark NAME."""
-    figures = {"data": "simulated"} | import_module(f"benchmarks.{name}").run(quick=quick, embedded=embedded)
-    click.echo(json.dumps(figures) if as_json else "\n".join(f"{key:<44}{value}" for key, value in figures.items()))
+    benchmark = import_module(f"benchmarks.{name}")
+    figures = {"data": "simulated"} | benchmark.run(quick=quick, embedded=embedded)
+    click.echo(json.dumps(figures) if as_json else getattr(benchmark, "as_text", _as_lines)(figures))
+
+
+def _as_lines(figures: dict[str, object]) -> str:
+    return "\n".join(f"{key:<44}{value}" for key, value in figures.items())
 
 
 main()

@@ -1,4 +1,4 @@
-"""Judgements a second from 16 coders who never pause, and whether quotas hold under them."""
+"""Judgements a second from 16 coders who never pause, beside Label Studio, and whether quotas hold under them."""
 
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from benchmarks import label_studio
 from benchmarks.coders import SimulatedCoder
+from benchmarks.modes import in_own_process
 from benchmarks.servers import installation, web_server
 
 if TYPE_CHECKING:
@@ -15,10 +17,50 @@ if TYPE_CHECKING:
 CODERS = 16
 ROOMY_QUOTA = 100  # never reached while the rate is measured
 LONGEST_SECONDS = 120
+SECONDS, QUICK_SECONDS = 10, 5
+CLIPS = 1_000
 
 
 def run(*, quick: bool, embedded: bool) -> dict[str, Any]:
-    seconds = 5 if quick else 15
+    figures = _measure(quick=quick, embedded=embedded)
+    if quick:
+        return figures
+    rate = figures["judgements_per_second"]
+    for suffix in ("_50k_clips", "_1m_stored"):
+        figures[f"share_of_rate{suffix}"] = round(figures[f"judgements_per_second{suffix}"] / rate, 2)
+    if figures["database"] != "sqlite":
+        figures |= in_own_process("embedded", _embedded_rate)
+    if label_studio.is_present():
+        with label_studio.label_studio() as measure:
+            peer = measure("--tasks", CLIPS, "--users", CODERS, "--seconds", SECONDS)
+        figures |= {
+            "label_studio": peer["label_studio"],
+            "label_studio_judgements_per_second": peer["loops_per_s"],
+            "label_studio_acknowledged_ms_p95": peer["p95_ms"],
+            "label_studio_queries_per_judgement": sum(peer["sql_next_post"]),
+            "label_studio_errors": sum(peer["errors"].values()),
+            "times_label_studio": round(rate / peer["loops_per_s"], 1),
+        }
+    return figures
+
+
+def _embedded_rate() -> dict[str, float]:
+    with installation(embedded=True), web_server() as port:
+        from benchmarks.studies import open_round, study_of_white_clips
+
+        return _rate(*_crowd(port, open_round(study_of_white_clips(CLIPS), quota=ROOMY_QUOTA), SECONDS))
+
+
+def _rate(crowd: list[SimulatedCoder], seconds: float) -> dict[str, float]:
+    waits = [wait for coder in crowd for wait in coder.waits]
+    return {
+        "judgements_per_second": round(len(waits) / seconds, 1),
+        "acknowledged_ms_p95": round(float(np.percentile(waits, 95)) * 1000, 1),
+        "requests_per_judgement": round(sum(coder.requests for coder in crowd) / len(waits), 3),
+    }
+
+
+def _measure(*, quick: bool, embedded: bool) -> dict[str, Any]:
     with installation(embedded=embedded) as database, web_server() as port:
         from benchmarks.audit import lost_and_duplicated, off_quota
         from benchmarks.studies import add_history, open_round, study_of_white_clips
@@ -27,16 +69,13 @@ def run(*, quick: bool, embedded: bool) -> dict[str, Any]:
         coders, _ = _crowd(port, scarce, LONGEST_SECONDS, resend_every=7)
         figures: dict[str, Any] = {"database": database, "coders": CODERS, **off_quota(scarce)}
 
-        sizes = {"": (1_000, 0)} | ({} if quick else {"_50k_clips": (50_000, 0), "_1m_stored": (50_000, 20)})
+        sizes = {"": (CLIPS, 0)} | ({} if quick else {"_50k_clips": (50_000, 0), "_1m_stored": (50_000, 20)})
         for suffix, (clips, judgements_a_clip) in sizes.items():
             round_ = open_round(study_of_white_clips(clips), quota=ROOMY_QUOTA)
             if judgements_a_clip:
                 add_history(round_, judgements_a_clip=judgements_a_clip)
-            crowd, elapsed = _crowd(port, round_, seconds)
-            waits = [wait for coder in crowd for wait in coder.waits]
-            figures[f"judgements_per_second{suffix}"] = round(len(waits) / elapsed, 1)
-            figures[f"acknowledged_ms_p95{suffix}"] = round(float(np.percentile(waits, 95)) * 1000, 1)
-            figures[f"requests_per_judgement{suffix}"] = round(sum(coder.requests for coder in crowd) / len(waits), 3)
+            crowd, elapsed = _crowd(port, round_, QUICK_SECONDS if quick else SECONDS)
+            figures |= {name + suffix: value for name, value in _rate(crowd, elapsed).items()}
             coders += crowd
         figures["queries_per_judgement"] = _queries_per_judgement(port, round_)
         return figures | {"acknowledged": sum(len(c.acknowledged) for c in coders)} | lost_and_duplicated(coders)

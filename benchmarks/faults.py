@@ -3,7 +3,6 @@
 import multiprocessing
 import os
 import random
-import shutil
 import tempfile
 import threading
 import time
@@ -19,6 +18,7 @@ import httpx
 from benchmarks import servers
 from benchmarks.fault_clients import IMPORTED_CLIPS, Crowd, Researcher
 from benchmarks.fault_victims import Victim, descendants, one_child, parent_only, revive, whole
+from benchmarks.modes import available_modes
 from benchmarks.processes import Server, has_ended, wait_until
 
 SEED = 2020
@@ -36,8 +36,7 @@ Lane = list[Victim]  # victims that share a parent are struck one after another;
 
 
 def run(*, quick: bool, embedded: bool) -> dict[str, Any]:
-    has_services = servers.postgres_programs() and shutil.which("redis-server")
-    modes = ["embedded", "scaled"] if has_services and not embedded else ["embedded"]
+    modes = available_modes(embedded=embedded)
     # A process for each, since Django reads its settings once.
     with ProcessPoolExecutor(len(modes), multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
         results = list(pool.map(_run_mode, modes, [quick] * len(modes)))

@@ -1,0 +1,36 @@
+"""One measurement in embedded mode, and then in scaled mode."""
+
+import multiprocessing
+import shutil
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from benchmarks import servers
+
+
+def available_modes(*, embedded: bool, only_one: bool = False) -> list[str]:
+    has_services = servers.postgres_programs() and shutil.which("redis-server")
+    modes = ["embedded", "scaled"] if has_services and not embedded else ["embedded"]
+    return modes[-1:] if only_one else modes
+
+
+def in_own_process(mode: str, measure: Callable[..., dict[str, Any]], *arguments: object) -> dict[str, Any]:
+    """Django reads its settings once in a process. The figures' names start with the mode's."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return {f"{mode}_{name}": value for name, value in pool.submit(measure, *arguments).result().items()}
+
+
+@contextmanager
+def serving(mode: str, queue: str) -> Iterator[servers.Server]:
+    """A new installation, whose jobs on `queue` get done. Yields its web server."""
+    with ExitStack() as stack:
+        variables = {}
+        if mode == "scaled":
+            database, broker = stack.enter_context(servers.postgres()), stack.enter_context(servers.redis())
+            variables = servers.scaled_variables(database, broker)
+        stack.enter_context(servers.installation(embedded=True, variables=variables))
+        if mode == "scaled":
+            stack.enter_context(servers.worker("--queue", queue))
+        yield stack.enter_context(servers.web())
