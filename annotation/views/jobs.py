@@ -45,7 +45,7 @@ class ByState:
 @study_view()
 @require_safe
 def job_list(request: HttpRequest, study: Study) -> HttpResponse:
-    jobs = Job.objects.filter(scope=study.scope, dismissed=False)
+    jobs = Job.objects.filter(scope=study.scope, dismissed__in=[False])  # SQLite finds no NOT in an index
     counts = dict(jobs.values_list("state").annotate(Count("id")))
     listed: Any = ByState(jobs.defer("arguments"), counts)
     page = Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page"))

@@ -15,6 +15,6 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="job",
-            index=models.Index(fields=["scope", "state", "id", "dismissed"], name="job_listed"),
+            index=models.Index(fields=["scope", "state", "dismissed", "id"], name="job_listed"),
         ),
     ]
