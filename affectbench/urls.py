@@ -3,6 +3,7 @@ from drf_spectacular.views import SpectacularAPIView
 
 from foundation.health import healthz, readyz
 
+handler404 = "foundation.middleware.not_found"
 handler500 = "foundation.outages.server_error"
 
 urlpatterns = [

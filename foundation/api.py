@@ -1,6 +1,7 @@
 """What every REST endpoint shares: tokens, paging, the shape of a refusal, and jobs."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
@@ -10,7 +11,7 @@ from rest_framework.response import Response
 
 from foundation.accounts.services import api_token_use
 from foundation.documents import MAX_NESTING, nests_too_deep
-from foundation.errors import InputError
+from foundation.errors import InputError, Problem
 from foundation.limits import NOT_TEXT
 from foundation.models import ApiToken, Job, User
 
@@ -56,8 +57,26 @@ class Pagination(pagination.CursorPagination):
 
 def exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, InputError):
-        return Response({"detail": str(error), "problems": [asdict(problem) for problem in error.problems]}, status=400)
-    return views.exception_handler(error, context)
+        return Response(_refusal(error), status=400)
+    response = views.exception_handler(error, context)
+    if response and isinstance(error, exceptions.ValidationError):
+        by_field = error.detail if isinstance(error.detail, dict) else {}
+        response.data = by_field | _refusal(InputError.of(list(_problems(error.detail))))
+    return response
+
+
+def _refusal(error: InputError) -> dict[str, Any]:
+    return {"detail": str(error), "problems": [asdict(problem) for problem in error.problems]}
+
+
+def _problems(detail: Any, path: tuple[str, ...] = ()) -> Iterator[Problem]:
+    """A serializer's nested messages, each after its field's name, such as `scales.0.low`."""
+    if isinstance(detail, str):
+        yield Problem(f"{'.'.join(path)}: {detail}" if path else detail)
+        return
+    for key, inner in detail.items() if isinstance(detail, dict) else enumerate(detail):
+        is_a_place = key != "non_field_errors" and not (isinstance(detail, list) and isinstance(inner, str))
+        yield from _problems(inner, (*path, str(key)) if is_a_place else path)
 
 
 class JobSerializer(serializers.ModelSerializer[Job]):

@@ -2,7 +2,9 @@ import logging
 import time
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.common import CommonMiddleware
+from django.views.defaults import page_not_found
 
 from foundation.logs import log_context
 
@@ -41,3 +43,17 @@ def logged(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[Htt
         return response
 
     return middleware
+
+
+class SlashesForPagesOnly(CommonMiddleware):
+    """A script would take the redirect for success, or follow it with a GET in place of its POST."""
+
+    def should_redirect_with_slash(self, request: HttpRequest) -> bool:
+        return not request.path.startswith("/api/") and super().should_redirect_with_slash(request)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if not request.path.startswith("/api/"):
+        return page_not_found(request, exception)
+    detail = "There is nothing at this address. Most end in a slash, and /api/schema/ lists them all."
+    return JsonResponse({"detail": detail}, status=404)
