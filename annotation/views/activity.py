@@ -47,8 +47,7 @@ def job_action(request: HttpRequest, study: Study, job_id: int | None = None) ->
 
 def _activity(request: HttpRequest, study: Study) -> HttpResponse:
     jobs = Job.objects.filter(scope=study.scope).order_by("id")
-    # Ordered by id alone, SQLite would read every ended job too.
-    running = list(jobs.filter(state__in=Job.UNFINISHED).exclude(queue=VIDEO).order_by("created_at", "id")[:JOBS_SHOWN])
+    running = list(jobs.filter(state__in=Job.UNFINISHED).exclude(queue=VIDEO)[:JOBS_SHOWN])
     videos = _video_progress(jobs.filter(queue=VIDEO))
     failed = jobs.filter(state=Job.State.FAILED, dismissed=False)
     recent = jobs.filter(state=Job.State.DONE, finished_at__gt=timezone.now() - OUTCOMES_SHOWN_FOR)

@@ -21,10 +21,6 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="job",
-            index=models.Index(fields=["scope", "id"], name="job_in_order"),
-        ),
-        migrations.AddIndex(
-            model_name="job",
             index=models.Index(fields=["scope", "state", "finished_at"], name="job_ended"),
         ),
         migrations.AddIndex(

@@ -36,7 +36,6 @@ class Job(models.Model):
             models.Index(fields=["state", "queue", "id"], name="job_next"),
             # A study has an ended job for each of its videos, and no page may read them all.
             models.Index(fields=["scope", "state", "dismissed", "id"], name="job_listed"),
-            models.Index(fields=["scope", "id"], name="job_in_order"),
             models.Index(fields=["scope", "state", "finished_at"], name="job_ended"),
             models.Index(fields=["scope", "state", "id"], condition=~models.Q(outcome=""), name="job_outcome"),
         ]
