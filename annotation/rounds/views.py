@@ -1,7 +1,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count
@@ -82,7 +81,6 @@ def invitations(request: HttpRequest, study: Study, round_id: int) -> HttpRespon
     page = Paginator(listed, INVITATIONS_A_PAGE).get_page(request.GET.get("page"))
     rows = [(invitation, invitation_link(request, invitation)) for invitation in page]
     context = {"study": study, "round": round_, "form": form, "page": page, "rows": rows}
-    context["is_public"] = bool(settings.PUBLIC_URL)
     return render(request, "rounds/invitations.html", context)
 
 
@@ -152,7 +150,6 @@ def _recruiting(request: HttpRequest, round_: Round) -> dict[str, Any]:
     recruitment = recruitment_of(round_)
     return {
         "link": link_to_paste(request, round_),
-        "is_public": bool(settings.PUBLIC_URL),
         "recruitment": recruitment,
         "service": SERVICES[recruitment["service"]],
         "invited": round_.invitations.aggregate(all=Count("*"), used=Count("coder")),

@@ -1,6 +1,5 @@
 from collections import Counter
 
-from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
@@ -60,7 +59,6 @@ def round_detail(request: HttpRequest, study: Study, round_id: int) -> HttpRespo
         "rows": [(one, one.subject.invitation and invitation_link(request, one.subject.invitation)) for one in page],
         "finished": sum(one.state == "finished" for one in subjects),
         "fixed": has_self_reports(round_),
-        "is_public": bool(settings.PUBLIC_URL),
     }
     return render(request, "self_report/round.html", context)
 

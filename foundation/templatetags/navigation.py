@@ -1,4 +1,5 @@
 from django import template
+from django.conf import settings
 from django.template import RequestContext
 from django.urls import reverse
 from django.utils.html import format_html
@@ -17,3 +18,8 @@ def nav_link(context: RequestContext, text: str, name: str, *arguments: object, 
     if query := (context.get("nav_queries") or {}).get(name):
         address += f"?{query}"
     return format_html('<a href="{}" aria-current="{}">{}</a>', address, "page" if current else "false", text)
+
+
+@register.simple_tag
+def public_url() -> str:
+    return str(settings.PUBLIC_URL)
