@@ -12,7 +12,7 @@ from evaluation.figures.results import Results
 from evaluation.figures.theme import ACCENT, FAINT, PALETTE
 
 RULE_TITLES = {"majority": "Majority", "weighted": "Confidence-weighted", "dawid_skene": "Dawid-Skene"}
-RULE_COLOURS = {"majority": ACCENT, "weighted": FAINT, "dawid_skene": PALETTE[4]}
+RULE_COLOURS = {"majority": ACCENT, "weighted": FAINT, "dawid_skene": PALETTE[1]}
 TIE = "(tie)"
 CLIPS_A_PAGE = 50
 CLIPS_SLUG = "clip-by-clip"

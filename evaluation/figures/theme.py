@@ -52,7 +52,7 @@ CONFIG = {
 }
 ON_A_PHONE = {
     "axisYDiscrete": {"labelFontSize": 11, "labelLimit": 104, "labelPadding": 6},
-    "axisQuantitative": {"tickCount": 3},
+    "axisQuantitative": {"tickCount": 3, "labelSeparation": 6},
     "legend": {"columns": 2, "labelLimit": 104, "labelFontSize": 11, "columnPadding": 8},
     "text": {"fontSize": 11},
 }

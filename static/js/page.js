@@ -17,6 +17,9 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("change", ({ target }) => target.closest("form[data-autosubmit]")?.requestSubmit());
 
+// On a long form, a refusal could be out of sight. Other scripts open its section first.
+addEventListener("load", () => document.activeElement === document.body && document.querySelector('[aria-invalid="true"]')?.focus());
+
 // Show what the jobs made, but never at the cost of an upload under way, of what the user is typing, or of a link just followed.
 const LEAVING_MS = 10_000; // a download starts as leaving does, and the page stays
 let edited = false;

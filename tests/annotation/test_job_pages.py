@@ -65,6 +65,18 @@ def test_a_part_that_reloads_itself_names_an_outage_and_carries_on(study, resear
     expect(researcher.get_by_text(str(DISK_FULL))).to_have_count(0)
 
 
+def test_a_part_says_when_the_server_is_away_or_one_is_signed_out(study, researcher):
+    job(study, "Importing clips.csv", state="queued")
+    researcher.goto(f"/studies/{study.pk}/clips/")
+    expect(researcher.get_by_text("Importing clips.csv")).to_be_visible()
+    researcher.route("**/activity/**", lambda request: request.abort())
+    expect(researcher.get_by_role("alert")).to_contain_text("cannot be reached")
+    researcher.context.clear_cookies()
+    researcher.unroute("**/activity/**")
+    expect(researcher.get_by_role("alert")).to_contain_text("You are signed out")
+    expect(researcher.get_by_label("Password")).to_have_count(0)
+
+
 def test_other_pages_say_when_a_job_has_no_worker(study, web):
     job(study, "Importing clips.csv", due_at=timezone.now() - timedelta(minutes=1))
     assert "No worker is running" in web.get(f"/studies/{study.pk}/activity/").text
