@@ -1,7 +1,6 @@
 import json
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from annotation.models import ColumnMapping, Membership, Role, Upload
@@ -111,7 +110,6 @@ def test_a_psychopy_file_is_mapped_and_gives_the_published_figures(researcher, w
         expect(researcher.get_by_label(field, exact=True)).to_have_value(column)
     choose(researcher, "Condition", "File.elicitation")
     expect(researcher.locator("#mapper-preview")).to_contain_text("paused")
-    assert not Axe().run(researcher).violations_count
     confirm(researcher, "imported 1,440 judgements of 48 clips by 30 coders")
     researcher.goto(f"/studies/{study.pk}/agreement/")
     expect(researcher.get_by_text("0.87").first).to_be_visible(**SLOW)

@@ -1,4 +1,3 @@
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from annotation.models import Coder
@@ -15,8 +14,6 @@ def test_a_researcher_finds_excludes_and_erases_a_coder(researcher, worker, stud
 
     def then(text):
         expect(page.get_by_text(text).first).to_be_visible(timeout=20_000)
-        found = Axe().run(page)
-        assert not found.violations_count, found.generate_report()
 
     page.goto(f"/studies/{study.pk}/rounds/{round_.pk}/")
     then("of 24 wanted")

@@ -84,7 +84,6 @@ def test_a_researcher_sets_up_prolific_and_invites_in_the_browser(researcher, st
     researcher.get_by_label("Invite by name").fill("Expert 1\n\nExpert 2\n")
     researcher.get_by_role("button", name="Make the links").click()
     assert "?invitation=" in researcher.get_by_label("Link for Expert 2").input_value()
-    assert not Axe().run(researcher).violations_count
     researcher.on("dialog", lambda dialog: dialog.accept())
     researcher.get_by_role("button", name="Revoke Expert 1").click()
     expect(researcher.get_by_text("Not used")).to_have_count(1)

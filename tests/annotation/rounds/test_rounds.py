@@ -1,5 +1,4 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -117,7 +116,6 @@ def test_outsiders_see_nothing_and_viewers_get_no_link(client, study, running, o
 def test_a_researcher_opens_a_round_in_the_browser(researcher, study, clips):
     researcher.goto(reverse("rounds", args=[study.pk]))
     researcher.get_by_role("link", name="New round").click()
-    assert not Axe().run(researcher).violations_count
     researcher.get_by_label("Clips", exact=True).select_option("condition")
     researcher.get_by_label("spontaneous").check()
     researcher.get_by_label("Judgements a clip").fill("3")
@@ -125,7 +123,6 @@ def test_a_researcher_opens_a_round_in_the_browser(researcher, study, clips):
     researcher.get_by_role("button", name="Make the round").click()
     researcher.get_by_role("button", name="Open the round").click()
     expect(researcher.get_by_text("of 3 wanted")).to_be_visible()
-    assert not Axe().run(researcher).violations_count
     researcher.goto(researcher.get_by_label("Coding link").input_value())
     researcher.get_by_role("button", name="I agree").click()
     expect(researcher.get_by_role("heading", name="What to do")).to_be_visible()

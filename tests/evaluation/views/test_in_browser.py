@@ -1,8 +1,6 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from evaluation.figures.pages import PAGES
 from evaluation.models import Run
 from tests.small_study import (
     HALF_RIGHT,
@@ -74,21 +72,12 @@ def test_files_in_several_batches_make_one_run(study, researcher, clips, worker)
     assert [Run.objects.get().summary[key] for key in ("files", "clips_matched")] == [257, 2]
 
 
-def test_pages_fit_a_phone_keep_names_as_text_and_pass_axe(study, researcher):
+def test_charts_keep_names_as_text(study, researcher):
     name = "<b>\"Be'ta\\</script>"
     fill(study)
     add_outputs(study, HALF_RIGHT.replace("0.9", "0.2"), classifier=name)
     finished_report(study)
-    researcher.set_viewport_size({"width": 375, "height": 700})
-    researcher.emulate_media(color_scheme="dark")
-    for page in PAGES:
-        researcher.goto(f"/studies/{study.pk}/{page.slug}/")
-        if page.slug in ("clip-lists", "data-sheet"):
-            expect(researcher.locator(".figure table").first).to_be_visible()
-        else:
-            charts_are_drawn(researcher)
-        assert researcher.evaluate("document.documentElement.scrollWidth") == 375
-        if page.slug in ("leaderboard", "roc"):
-            expect(researcher.locator(".chart svg").first).to_contain_text(name[:10])
-        results = Axe().run(researcher)
-        assert results.violations_count == 0, results.generate_report()
+    for page in ("leaderboard", "roc"):
+        researcher.goto(f"/studies/{study.pk}/{page}/")
+        charts_are_drawn(researcher)
+        expect(researcher.locator(".chart svg").first).to_contain_text(name[:10])

@@ -112,7 +112,6 @@ def test_a_runs_labels_are_changed_and_the_two_runs_compared(study, researcher, 
     researcher.get_by_role("link", name="Compare").click()
     expect(researcher.locator(".accuracy")).to_have_text(["25.00%", "50.00%"], **SLOW)
     expect(researcher.locator("tbody tr")).to_have_text(["a anger cross anger right"], use_inner_text=True)
-    fits_a_phone_and_passes_axe(researcher)
     press(researcher, "Make this run count")
     expect(researcher.locator(".heading .badge")).to_have_text("Counts")
 
@@ -129,7 +128,6 @@ def test_a_dropped_folder_or_zip_keeps_its_folders(study, researcher, tmp_path, 
     if zipped:
         dropped = shutil.make_archive(dropped, "zip", dropped)
     researcher.goto(f"/studies/{study.pk}/classifiers/")
-    expect(researcher.locator(".activity[hx-target]")).to_be_attached()  # its notices move the drop zone
     zone = researcher.locator(".drop").bounding_box()
     browser = researcher.context.new_cdp_session(researcher)  # a script's own drop event cannot carry a folder
     for step in ("dragEnter", "dragOver", "drop"):

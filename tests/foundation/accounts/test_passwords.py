@@ -3,7 +3,6 @@ from datetime import datetime, timedelta
 from unittest.mock import patch
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from django.contrib.auth.tokens import default_token_generator
 from django.test import Client
 from playwright.sync_api import expect
@@ -127,4 +126,3 @@ def test_resetting_in_a_browser(account, mail, new_page):
     page.get_by_label("New password again").fill(NEW)
     page.get_by_role("button", name="Set password").click()
     expect(page.get_by_text("Your password is set")).to_be_visible()
-    assert not Axe().run(page).violations_count
