@@ -6,7 +6,7 @@ from unittest.mock import patch
 import pandas as pd
 import pytest
 
-from benchmarks.output_files import LAYOUTS, clip_lines
+from benchmarks.outputs.files import LAYOUTS, clip_lines
 from evaluation.vendors import Options, batches, score_outputs
 from foundation.errors import InputError
 from foundation.files import Source

@@ -19,7 +19,7 @@ from annotation.services.clips import clips_store
 from annotation.services.studies import study_create
 from annotation.services.videos import stored_video
 from annotation.video import encode_frames
-from benchmarks.crowd_client import Visitor
+from benchmarks.crowd.client import Visitor
 from benchmarks.studies import FRAME_RATE, SIDE, open_round
 from evaluation.archive import archive_open
 from evaluation.services.reports import report_compute, report_request

@@ -21,7 +21,7 @@ import numpy as np
 import psutil
 
 from benchmarks import servers
-from benchmarks.crowd_client import Visitor, page_files
+from benchmarks.crowd.client import Visitor, page_files
 
 TARGET_MS, TARGET_TIMES_IDLE = 100, 2
 IDLE_PACE_SECONDS = 0.05
@@ -64,19 +64,19 @@ def _measure(scaled: bool, size: Size) -> dict[str, Any]:
             database, broker = stack.enter_context(servers.postgres()), stack.enter_context(servers.redis())
             variables = servers.scaled_variables(database, broker)
         stack.enter_context(servers.installation(embedded=not scaled, variables=variables))
-        from benchmarks import crowd_studies
+        from benchmarks.crowd import studies
 
         with ExitStack() as running:
             if scaled:
                 running.enter_context(servers.worker("--concurrency", "1"))
-            rounds = crowd_studies.rounds_to_code(size.clips)
+            rounds = studies.rounds_to_code(size.clips)
             web = running.enter_context(servers.web())
             # Only now, so that the server started with the limit that a user's would have.
             resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 10_000), most_files))
             figures, visitors, backup_began = asyncio.run(_load(web, rounds, size, folder / "backup.tar"))
-        figures |= crowd_studies.answers_lost(visitors)
-        restored = _apart(_restore, folder, crowd_studies.empty_database())
-        return figures | crowd_studies.compare_with_restored(restored, visitors, backup_began)
+        figures |= studies.answers_lost(visitors)
+        restored = _apart(_restore, folder, studies.empty_database())
+        return figures | studies.compare_with_restored(restored, visitors, backup_began)
 
 
 async def _load(
@@ -146,6 +146,6 @@ def _restore(folder: Path, database_url: str) -> Any:
     from affectbench.startup import open_installation
 
     open_installation()
-    from benchmarks.crowd_studies import state_of_installation
+    from benchmarks.crowd.studies import state_of_installation
 
     return state_of_installation()

@@ -23,7 +23,7 @@ import numpy as np
 import pandas as pd
 
 from affectbench.cli import main
-from benchmarks.output_files import (
+from benchmarks.outputs.files import (
     FRAMES_A_CLIP,
     LAYOUTS,
     clip_names,

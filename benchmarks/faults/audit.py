@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 
 from annotation.models import Clip, Judgement, Trial
 from annotation.video.timeline import frame_times
-from benchmarks.fault_clients import Fact, Sent, StubbornCoder
+from benchmarks.faults.clients import Fact, Sent, StubbornCoder
 from evaluation.models import Score
 from foundation.models import Job
 from foundation.secrets import digest

@@ -16,8 +16,8 @@ from typing import Any
 import httpx
 
 from benchmarks import servers
-from benchmarks.fault_clients import IMPORTED_CLIPS, Crowd, Researcher
-from benchmarks.fault_victims import Victim, descendants, one_child, parent_only, revive, whole
+from benchmarks.faults.clients import IMPORTED_CLIPS, Crowd, Researcher
+from benchmarks.faults.victims import Victim, descendants, one_child, parent_only, revive, whole
 from benchmarks.modes import available_modes
 from benchmarks.processes import Server, has_ended, wait_until
 
@@ -49,7 +49,7 @@ def run(*, quick: bool, embedded: bool) -> dict[str, Any]:
 def _run_mode(mode: str, quick: bool) -> tuple[dict[str, int], dict[str, Any]]:
     """Returns the counts that add up over the modes, and this mode's own figures."""
     with _installation(mode, quick) as (ours, lanes, folder):
-        from benchmarks.fault_audit import audit, planted_loss_is_noticed, study_jobs
+        from benchmarks.faults.audit import audit, planted_loss_is_noticed, study_jobs
         from foundation.models import Job
 
         researcher, crowd = _people(ours[0], folder)
@@ -168,7 +168,7 @@ def _work_under_fire(
 def _backlog() -> int:
     from django.db import Error, connection
 
-    from benchmarks.fault_audit import study_jobs
+    from benchmarks.faults.audit import study_jobs
     from foundation.models import Job
 
     with suppress(Error), closing(connection):
@@ -200,7 +200,7 @@ def _catch_up(ours: list[Server]) -> int:
     """Wait for the jobs. One that was killed too often stops by design: press its button, and count that."""
     from django.db import connection
 
-    from benchmarks.fault_audit import study_jobs
+    from benchmarks.faults.audit import study_jobs
     from foundation.jobs import job_retry
     from foundation.jobs.running import KEPT_STOPPING
     from foundation.models import Job
