@@ -7,13 +7,13 @@ import pandas as pd
 from django.db.models import TextField
 from django.db.models.functions import Cast
 from django.http import StreamingHttpResponse
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from annotation.models import Judgement, Round, Study
 from annotation.quality.selectors import PAYMENT_COLUMNS, payment_rows
 from annotation.selectors import ANSWER_COLUMNS, CLIP_COLUMNS, clip_table, coder_table, rating_columns
 from foundation.bulk import row_batches
+from foundation.downloads import CSV, attachment
 from foundation.tables import csv_chunks
 
 TIMING_COLUMNS = (
@@ -29,10 +29,8 @@ def csv_download(
     """Simulated data says so on every row, since a file's name soon changes."""
     if study.simulated:
         header, rows = [*header, "simulated"], ((*row, True) for row in rows)
-    disposition = content_disposition_header(True, f"{slugify(study.name, allow_unicode=True) or 'study'}-{title}.csv")
-    return StreamingHttpResponse(
-        csv_chunks(header, rows), content_type="text/csv; charset=utf-8", headers={"Content-Disposition": disposition}
-    )
+    name = f"{slugify(study.name, allow_unicode=True) or 'study'}-{title}.csv"
+    return StreamingHttpResponse(csv_chunks(header, rows), content_type=CSV, headers=attachment(name))
 
 
 def judgement_rows(study: Study) -> Rows:

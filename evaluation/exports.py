@@ -7,7 +7,6 @@ from typing import Any
 
 import pandas as pd
 from django.http import Http404, HttpResponse, StreamingHttpResponse
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from annotation.models import Study
@@ -19,6 +18,7 @@ from evaluation.models import Report
 from evaluation.options import FILTERS, Options
 from evaluation.services.reports import report_request
 from evaluation.stats.report import ALL
+from foundation.downloads import CSV, attachment
 from foundation.tables import csv_chunks
 
 PickClips = Callable[[Archive], PagedTable]
@@ -64,7 +64,7 @@ def labels_download(study: Study, offer: Offer, options: Options) -> StreamingHt
 def clips_download(study: Study, offer: Offer, names: list[str], pick: PickClips) -> StreamingHttpResponse:
     return StreamingHttpResponse(
         _clip_chunks(offer.report, pick, {"simulated": True} if study.simulated else {}),
-        content_type="text/csv; charset=utf-8",
+        content_type=CSV,
         headers=download_headers(study, offer, names, "csv"),
     )
 
@@ -79,7 +79,7 @@ def download_headers(study: Study, offer: Offer, names: list[str], extension: st
     ]
     name = slugify(" ".join(parts), allow_unicode=True)
     return {
-        "Content-Disposition": content_disposition_header(True, f"{name}.{extension}") or "",
+        **attachment(f"{name}.{extension}"),
         "Report-Current": str(offer.current).lower(),
         "Report-Fingerprint": offer.report.fingerprint,
     }
@@ -102,6 +102,6 @@ def words_download(study: Study) -> StreamingHttpResponse:
     table = word_table(study)
     return StreamingHttpResponse(
         csv_chunks(list(table.columns), table.itertuples(index=False)),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": 'attachment; filename="words.csv"'},
+        content_type=CSV,
+        headers=attachment("words.csv"),
     )

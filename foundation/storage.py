@@ -4,7 +4,7 @@ import re
 import shutil
 import tempfile
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
@@ -66,9 +66,21 @@ def local_path(name: str) -> Iterator[Path]:
 
 
 def file_response(
-    request: HttpRequest, name: str, content_type: str, *, longest_range: int | None = None
+    request: HttpRequest,
+    name: str,
+    content_type: str,
+    *,
+    longest_range: int | None = None,
+    headers: Mapping[str, str] | None = None,
 ) -> HttpResponseBase:
     """The stored file, or the byte range asked for: Safari plays no video without ranges."""
+    response = _ranged_response(request, name, content_type, longest_range)
+    for header, value in (headers or {}).items():
+        response[header] = value
+    return response
+
+
+def _ranged_response(request: HttpRequest, name: str, content_type: str, longest_range: int | None) -> HttpResponseBase:
     if not name:
         raise Http404
     try:

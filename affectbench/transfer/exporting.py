@@ -6,7 +6,6 @@ from pathlib import Path
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from affectbench.transfer.container import Manifest
@@ -17,6 +16,7 @@ from annotation.models import LogEntry, Study
 from annotation.services.coders import coder_erase
 from annotation.services.log import ADMINISTRATOR, log
 from annotation.services.studies import study_hold
+from foundation.downloads import attachment
 from foundation.jobs import VIDEO, Progress, enqueue, enqueue_later
 from foundation.models import User
 from foundation.storage import discard, discard_folder, file_response, store
@@ -71,9 +71,7 @@ def archive_expire(archive_id: int) -> None:
 def archive_download(request: HttpRequest, study: Study) -> HttpResponseBase:
     if not (archive := archive_of(study)):
         raise Http404
-    response = file_response(request, archive.file, "application/zip")
-    response["Content-Disposition"] = str(content_disposition_header(True, file_name_of(study)))
-    return response
+    return file_response(request, archive.file, "application/zip", headers=attachment(file_name_of(study)))
 
 
 def archive_save(study: Study, target: Path, progress: Progress) -> Manifest:

@@ -21,13 +21,14 @@ from evaluation.options import LabelOptions, read_options
 from evaluation.publishing.drawing import draw
 from evaluation.publishing.tables import as_csv, as_latex
 from evaluation.stats.report import ALL
+from foundation.downloads import CSV
 
 HTML = "text/html; charset=utf-8"
 CONTENT_TYPES = {
     "svg": "image/svg+xml",
     "png": "image/png",
     "pdf": "application/pdf",
-    "csv": "text/csv; charset=utf-8",
+    "csv": CSV,
     "tex": "application/x-tex; charset=utf-8",
 }
 DRAWING = BoundedSemaphore(2)  # each takes a process, and a thread that could be serving coders

@@ -94,10 +94,7 @@ def shared_report(request: HttpRequest, secret: str) -> HttpResponseBase:
     share = Share.objects.filter(secret=secret, ended="").exclude(file="").first()
     if share is None:
         return render(request, "publishing/unknown.html", status=404)
-    response = file_response(request, share.file, HTML)
-    for name, value in SHARED_HEADERS.items():
-        response[name] = value
-    return response
+    return file_response(request, share.file, HTML, headers=SHARED_HEADERS)
 
 
 def _shown(study: Study, report_id: str) -> Offer:

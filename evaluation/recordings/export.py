@@ -7,7 +7,6 @@ from dataclasses import replace
 import pandas as pd
 from django.http import HttpResponse
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from annotation.elan.writing import write_eaf
@@ -18,6 +17,7 @@ from annotation.spans import Span
 from evaluation.clip_figures import VOTE_FIELDS, counted_votes
 from evaluation.stats import Settings
 from evaluation.stats.consensus import winners
+from foundation.downloads import attachment
 
 Tier = tuple[str, list[Span]]
 
@@ -33,8 +33,7 @@ def eaf_download(recording: Recording) -> HttpResponse:
         date=timezone.now(),
     )
     name = slugify(mark + recording.name, allow_unicode=True) or "recording"
-    disposition = content_disposition_header(True, f"{name}.eaf")
-    return HttpResponse(content, content_type="application/xml", headers={"Content-Disposition": disposition})
+    return HttpResponse(content, content_type="application/xml", headers=attachment(f"{name}.eaf"))
 
 
 def _layer_tiers(recording: Recording) -> Iterator[Tier]:

@@ -1,6 +1,5 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_GET
 
@@ -8,6 +7,7 @@ from annotation.access import study_view
 from annotation.models import Study
 from evaluation.clip_figures import clip_figures
 from evaluation.publishing.downloads import figure_response
+from foundation.downloads import attachment
 
 
 @require_GET
@@ -19,5 +19,4 @@ def clip_figure_file(request: HttpRequest, study: Study, clip_id: int, slug: str
     if figure is None or kind not in figure.kinds:
         raise Http404("This clip has no such figure, or not in this format.")
     name = slugify(f"{'simulated' if study.simulated else ''} {clip.name[:80]} {figure.title[:80]}", allow_unicode=True)
-    headers = {"Content-Disposition": str(content_disposition_header(True, f"{name}.{kind}"))}
-    return figure_response(study, figure, f"{figure.title} ({clip.name})", kind, headers)
+    return figure_response(study, figure, f"{figure.title} ({clip.name})", kind, attachment(f"{name}.{kind}"))
