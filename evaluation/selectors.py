@@ -49,3 +49,7 @@ def _output_part(rows: Sequence[tuple[Any, ...]]) -> pd.DataFrame:
     for column in ("label", "pooling"):  # equal texts share one object
         part[column] = part[column].astype("category")
     return part.astype(OUTPUT_TYPES).join(shares.add_prefix("share:"))
+
+
+def colour_slots(study: Study) -> dict[str, int]:
+    return dict(study.classifiers.values_list("name", "colour_slot"))

@@ -16,6 +16,7 @@ from evaluation.figures.parts import (
     Spec,
     Table,
     Tile,
+    auc_text,
     count,
     decimals,
     percent,
@@ -82,10 +83,6 @@ def source_points(results: Results, statistic: str, sources: list[str], conditio
         for source, estimate in estimates.items()
         if estimate.defined
     ]
-
-
-def auc_text(value: float) -> str:
-    return decimals(value, 3)
 
 
 def fitted_axis(title: str, number_format: str, points: list[Spec]) -> Spec:

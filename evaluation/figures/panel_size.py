@@ -14,8 +14,8 @@ from evaluation.figures.parts import (
     Spec,
     Table,
     Tile,
+    auc_text,
     count,
-    decimals,
     percent,
     undefined,
 )
@@ -72,12 +72,8 @@ def _auc_reading(results: Results) -> str:
     return f"How well the share of votes for {points} tells right from wrong. It is no guide to the number of coders."
 
 
-def _three_places(value: float) -> str:
-    return decimals(value, 3)
-
-
 def _figure(results: Results, curve: pd.DataFrame, name: str, title: str, reading: str, needed: int | None) -> Figure:
-    measure, as_text, ticks = ("Accuracy", percent, ".0%") if name == "accuracy" else ("AUC", _three_places, ".2f")
+    measure, as_text, ticks = ("Accuracy", percent, ".0%") if name == "accuracy" else ("AUC", auc_text, ".2f")
     rows, points = [], []
     for size, panels, mean, sd in curve[["size", "panels", name, f"{name}_sd"]].itertuples(index=False):
         rows.append([count(size), *_mean_and_sd(mean, sd, as_text), count(panels)])

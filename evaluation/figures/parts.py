@@ -94,6 +94,10 @@ def decimals(value: float, places: int = 2) -> str:
     return f"{value:z.{places}f}".replace("-", "−")
 
 
+def auc_text(value: float) -> str:
+    return decimals(value, 3)
+
+
 def count(value: float) -> Cell:
     return Cell(f"{value:,.0f}", value=value)
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from evaluation.figures import charts, pairs
-from evaluation.figures.leaderboard import auc_text, by_condition, fitted_axis, source_cell, source_points, unscored
-from evaluation.figures.parts import Cell, Column, Content, Figure, Spec, Table, count, decimals, number
+from evaluation.figures.leaderboard import by_condition, fitted_axis, source_cell, source_points, unscored
+from evaluation.figures.parts import Cell, Column, Content, Figure, Spec, Table, auc_text, count, decimals, number
 from evaluation.figures.results import Results, source_title
 from evaluation.figures.theme import classifier_colour
 from evaluation.stats.report import ALL

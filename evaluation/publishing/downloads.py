@@ -20,6 +20,7 @@ from evaluation.models import Report
 from evaluation.options import LabelOptions, read_options
 from evaluation.publishing.drawing import draw
 from evaluation.publishing.tables import as_csv, as_latex
+from evaluation.selectors import colour_slots
 from evaluation.stats.report import ALL
 from foundation.downloads import CSV
 
@@ -38,8 +39,7 @@ DRAWING = BoundedSemaphore(2)  # each takes a process, and a thread that could b
 def results_open(study: Study, report: Report, condition: str = ALL, query: str = "") -> Iterator[Results]:
     with archive_open(report.file) as archive:
         archive.place_of(condition)
-        slots = dict(study.classifiers.values_list("name", "colour_slot"))
-        yield Results(archive, condition, study.simulated, slots, query)
+        yield Results(archive, condition, study.simulated, colour_slots(study), query)
 
 
 def figure_download(

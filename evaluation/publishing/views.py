@@ -17,6 +17,7 @@ from evaluation.publishing.downloads import HTML, document_download, figure_down
 from evaluation.publishing.serializers import NewShareSerializer, share_address
 from evaluation.publishing.services import REPLACED, document_request, share_create, share_revoke
 from evaluation.stats.report import ALL
+from evaluation.views.reports import refusal_page
 from foundation.errors import InputError
 from foundation.storage import file_response
 
@@ -37,7 +38,7 @@ def figure_file(request: HttpRequest, study: Study, **figure: str) -> HttpRespon
         condition = request.GET.get("condition") or ALL
         return figure_download(study, offer, condition, request.GET.urlencode(), **figure)
     except InputError as error:
-        return _refusal(request, study, error)
+        return refusal_page(request, study, error)
 
 
 @require_GET
@@ -47,7 +48,7 @@ def report_file(request: HttpRequest, study: Study) -> HttpResponseBase:
         offer = _shown(study, request.GET.get("report", ""))
         document = document_request(offer.report, retry="waiting" not in request.GET)
     except InputError as error:
-        return _refusal(request, study, error)
+        return refusal_page(request, study, error)
     if document.file:
         return document_download(study, offer, document.file)
     response = render(request, "publishing/writing.html", {"study": study, "document": document}, status=202)
@@ -106,7 +107,3 @@ def _shown(study: Study, report_id: str) -> Offer:
     if not offer.ready:
         raise InputError("This report is still being computed.")
     return offer
-
-
-def _refusal(request: HttpRequest, study: Study, error: InputError) -> HttpResponse:
-    return render(request, "reports/refused.html", {"study": study, "error": error}, status=400)

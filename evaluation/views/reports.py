@@ -15,6 +15,7 @@ from evaluation.figures.pages import PAGES, Page
 from evaluation.figures.results import Results
 from evaluation.models import Report
 from evaluation.options import LabelOptions, Options, read_options
+from evaluation.selectors import colour_slots
 from evaluation.services.reports import ReportState, report_request, report_state
 from evaluation.stats.report import ALL
 from evaluation.views.chart_library import LIBRARY_VERSION
@@ -36,7 +37,7 @@ def result_page(request: HttpRequest, study: Study, page: Page) -> HttpResponse:
             return redirect(request.get_full_path())
         context |= _status(study, options, waited="Report-Awaited" in request.headers)
     except InputError as error:
-        return _refusal(request, study, error)
+        return refusal_page(request, study, error)
     report = context["state"].latest
     shown = request.headers.get("Report-Shown")
     if shown == str(report.pk if report else ""):
@@ -59,7 +60,7 @@ def labels_csv(request: HttpRequest, study: Study) -> HttpResponseBase:
         if offer.ready:
             return labels_download(study, offer, options)
     except InputError as error:
-        return _refusal(request, study, error)
+        return refusal_page(request, study, error)
     job = offer.report.job
     response = render(request, "reports/preparing.html", {"study": study, "job": job}, status=202)
     if job and job.state in Job.UNFINISHED:
@@ -69,7 +70,7 @@ def labels_csv(request: HttpRequest, study: Study) -> HttpResponseBase:
     return response
 
 
-def _refusal(request: HttpRequest, study: Study, error: InputError) -> HttpResponse:
+def refusal_page(request: HttpRequest, study: Study, error: InputError) -> HttpResponse:
     return render(request, "reports/refused.html", {"study": study, "error": error}, status=400)
 
 
@@ -86,8 +87,8 @@ def _status(study: Study, options: Options, *, waited: bool) -> dict[str, Any]:
 def _results(study: Study, report: Report, page: Page, options: Options, query: str) -> dict[str, Any]:
     with archive_open(report.file) as archive:
         known = options["condition"] in archive.summary.conditions
-        slots = dict(study.classifiers.values_list("name", "colour_slot"))
-        results = Results(archive, options["condition"] if known else ALL, study.simulated, slots, query, linked=True)
+        condition = options["condition"] if known else ALL
+        results = Results(archive, condition, study.simulated, colour_slots(study), query, linked=True)
         content = page.content(results)
         context = {"report": report, "results": results, "content": content, "condition_unknown": not known}
         return context | clip_list_context(study, page, results, content, options)
