@@ -7,9 +7,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.access import StudyAPIView
-from annotation.api.data import JobSerializer
 from annotation.recordings.cutting import MAX_CUT_NAME_LENGTH, clip_split, cutting_summary, recording_cut
 from annotation.spans import MAX_SPANS
+from foundation.api import JobSerializer
 
 
 class NamedCutSerializer(serializers.Serializer[Any]):
