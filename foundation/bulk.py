@@ -16,6 +16,7 @@ BATCH_ROWS = 20_000
 STATEMENT_ROWS = 4_000
 INSERT_CACHE_KB = 64_000
 
+Rows = list[tuple[Any, ...]]
 Defaults: TypeAlias = "dict[Field[Any, Any], Any]"
 
 _others_turn_until = 0.0
@@ -96,26 +97,27 @@ def _defaults(model: type[Model], columns: Iterable[str], constants: dict[str, A
     }
 
 
-def _insert(
-    model: type[Model], given: "list[Field[Any, Any]]", rows: list[tuple[Any, ...]], defaults: Defaults
-) -> None:
+def _insert(model: type[Model], given: "list[Field[Any, Any]]", rows: Rows, defaults: Defaults) -> None:
     """What all rows share is handed over once: the drivers take longer over a value than the databases do."""
     quote = connection.ops.quote_name
     absent = [field for field in defaults if field not in given]
     columns = ", ".join(quote(str(field.column)) for field in [*given, *absent])
-    insert = _insert_on_postgresql if connection.vendor == "postgresql" else _insert_on_sqlite
+    head, shared = f"INSERT INTO {quote(model._meta.db_table)} ({columns})", [defaults[field] for field in absent]
     with connection.cursor() as cursor, connection.wrap_database_errors:
-        head = f"INSERT INTO {quote(model._meta.db_table)} ({columns})"
-        insert(cursor.cursor, head, rows, [defaults[field] for field in absent])
+        if connection.vendor == "postgresql":
+            _insert_on_postgresql(cursor.cursor, head, rows, shared, [str(one.db_type(connection)) for one in given])
+        else:
+            _insert_on_sqlite(cursor.cursor, head, rows, shared)
 
 
-def _insert_on_postgresql(cursor: Any, head: str, rows: list[tuple[Any, ...]], shared: list[Any]) -> None:
-    ending = cursor.mogrify(", %s" * len(shared) + ")", shared).decode()
-    template = "(" + ", ".join(["%s"] * len(rows[0])) + ending.replace("%", "%%")
-    execute_values(cursor, f"{head} VALUES %s", rows, template, page_size=STATEMENT_ROWS)
+def _insert_on_postgresql(cursor: Any, head: str, rows: Rows, shared: list[Any], types: list[str]) -> None:
+    # A cast to varchar would cut text that is too long, where storing it refuses.
+    casts = (f"column{number}::{'text' if 'varchar' in kind else kind}" for number, kind in enumerate(types, 1))
+    select = cursor.mogrify(f"SELECT {', '.join(casts)}{', %s' * len(shared)}", shared).decode().replace("%", "%%")
+    execute_values(cursor, f"{head} {select} FROM (VALUES %s) given", rows, page_size=STATEMENT_ROWS)
 
 
-def _insert_on_sqlite(cursor: Any, head: str, rows: list[tuple[Any, ...]], shared: list[Any]) -> None:
+def _insert_on_sqlite(cursor: Any, head: str, rows: Rows, shared: list[Any]) -> None:
     database, width = cursor.connection, len(rows[0])
     step = min(STATEMENT_ROWS, (database.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER) - len(shared)) // width)
     for start in range(0, len(rows), step):

@@ -35,8 +35,8 @@ def clips_store(study: Study, table: pd.DataFrame) -> int:
         columns=merged_json((columns for _, columns in earlier), others),
     )
     is_new = rows["id"].isna()
-    names = table["clip"][is_new]
-    insert_frame(Clip, rows[is_new].assign(name=names, key=names.map(clip_key)), study_id=study.pk)
+    names = table["clip"][is_new].tolist()
+    insert_frame(Clip, rows[is_new].assign(name=names, key=list(map(clip_key, names))), study_id=study.pk)
     update_frame(Clip, rows[~is_new])
     return len(names)
 

@@ -104,7 +104,8 @@ def _reader_arguments(upload: Upload, options: dict[str, Any]) -> dict[str, Any]
     study, arguments = upload.study, {name: options.get(name) for name in ("mapping", "repeats")}
     if upload.kind == Upload.Kind.CODERS:
         return arguments
-    known = list(study.clips.values_list("name", flat=True))
+    # Once a study has clips, a judgement's unknown name is more likely a slip than a new clip.
+    known = list(study.clips.values_list("name", flat=True)) or None
     spellings = shown_texts(study) | (options.get("spellings") or {})
     arguments |= {"labels": study.all_labels, "spellings": spellings, "clips": known}
     if upload.kind == Upload.Kind.CLIPS:
@@ -112,7 +113,6 @@ def _reader_arguments(upload: Upload, options: dict[str, Any]) -> dict[str, Any]
     return arguments | {
         "wide": options.get("wide"),
         "scales": {scale.name: (scale.low, scale.high) for scale in scheme_of(study).scales},
-        "clips": known or None,  # once a study has clips, an unknown name is more likely a slip than a new clip
         "new_clips": bool(options.get("new_clips")),
         "clip_columns": True,
         "whole": True,
