@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, wraps
-from typing import Any, cast
+from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
@@ -16,7 +16,7 @@ from rest_framework.status import is_success
 
 from annotation.models import Membership, Role, Study
 from annotation.services.log import log_download, log_reading
-from foundation.models import User
+from foundation.accounts.acting import acting_user
 
 View = Callable[..., HttpResponseBase]
 
@@ -28,11 +28,6 @@ def membership_of(request: HttpRequest, study_id: int, *, read: Role, write: Rol
     if membership.role < needed:
         raise PermissionDenied(f"This needs the {needed.label.lower()} role in this study.")
     return membership
-
-
-def acting_user(request: HttpRequest) -> User:
-    """For use after `membership_of`, which lets no stranger through."""
-    return cast(User, request.user)
 
 
 def study_view(read: Role = Role.VIEWER, write: Role = Role.EDITOR) -> Callable[[View], View]:

@@ -12,8 +12,9 @@ from affectbench.transfer.erasure import archive_remove
 from affectbench.transfer.exporting import archive_download, archive_of, archive_request
 from affectbench.transfer.importing import import_remove, import_upload, imports_of
 from affectbench.transfer.models import StudyArchive, StudyImport
-from annotation.access import StudyAPIView, acting_user
+from annotation.access import StudyAPIView
 from annotation.models import Role
+from foundation.accounts.acting import acting_user
 from foundation.api import AnyAccept, JobSerializer
 from foundation.uploads import named_files
 

@@ -6,9 +6,9 @@ from django.views.decorators.http import require_GET, require_POST
 from affectbench.transfer.erasure import archive_remove
 from affectbench.transfer.exporting import archive_download, archive_of, archive_request
 from affectbench.transfer.importing import import_remove, import_upload, imports_of
-from annotation.access import acting_user, study_view
+from annotation.access import study_view
 from annotation.models import Role, Study
-from foundation.accounts.views import signed_in
+from foundation.accounts.acting import acting_user
 from foundation.uploads import named_files, refuses_as_json
 
 IMPORTS_SHOWN = 20
@@ -34,14 +34,14 @@ def archive_file(request: HttpRequest, study: Study) -> HttpResponseBase:
 @refuses_as_json
 def import_page(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        import_upload(signed_in(request), named_files(request))
+        import_upload(acting_user(request), named_files(request))
         return JsonResponse({"next": reverse("study-import")})
-    imports = list(imports_of(signed_in(request)).order_by("-id")[:IMPORTS_SHOWN])
+    imports = list(imports_of(acting_user(request)).order_by("-id")[:IMPORTS_SHOWN])
     working = any(incoming.state == "working" for incoming in imports)
     return render(request, "transfer/import.html", {"imports": imports, "working": working})
 
 
 @require_POST
 def import_dismiss(request: HttpRequest, import_id: int) -> HttpResponse:
-    import_remove(get_object_or_404(imports_of(signed_in(request)), pk=import_id))
+    import_remove(get_object_or_404(imports_of(acting_user(request)), pk=import_id))
     return redirect("study-import")

@@ -6,11 +6,12 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.request import Request
 
-from annotation.access import StudyAPIView, acting_user
+from annotation.access import StudyAPIView
 from annotation.models import Clip
 from annotation.selectors import CLIP_COLUMNS, VIDEO_COLUMNS
 from annotation.services.clips import clip_delete, clip_update
 from annotation.views.clips import media_response
+from foundation.accounts.acting import acting_user
 from foundation.api import AnyAccept
 
 ORIGIN = ("recording", "begin_s", "end_s", "parent")

@@ -11,12 +11,13 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.access import StudyAPIView, acting_user
+from annotation.access import StudyAPIView
 from annotation.exports import TIMING_COLUMNS, export_download
 from annotation.models import Judgement, Role, Upload
 from annotation.selectors import ANSWER_COLUMNS
 from annotation.services.judgements import import_delete
 from annotation.services.uploads import clip_files_upload, jobs_dismiss, upload_create, upload_resume, waiting_tables
+from foundation.accounts.acting import acting_user
 from foundation.api import AnyAccept, JobSerializer, validated
 from foundation.jobs import job_retry
 from foundation.models import Job

@@ -12,7 +12,7 @@ from annotation.presets import DEFAULT_PRESET, PRESETS
 from annotation.scheme import Scale, Scheme
 from annotation.services.deletion import study_delete
 from annotation.services.studies import scheme_of, study_create, study_update
-from foundation.accounts.views import signed_in
+from foundation.accounts.acting import acting_user
 from foundation.api import validated
 
 
@@ -63,7 +63,7 @@ class StudyList(generics.ListCreateAPIView[Study]):
     def perform_create(self, serializer: serializers.BaseSerializer[Study]) -> None:
         given = serializer.validated_data
         serializer.instance = study_create(
-            signed_in(self.request),
+            acting_user(self.request),
             name=given["name"],
             description=given.get("description", ""),
             preset=given["preset"],

@@ -6,10 +6,11 @@ from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.access import StudyAPIView, acting_user
+from annotation.access import StudyAPIView
 from annotation.members.invitations import invitation_create, invitation_revoke, invitations_to
 from annotation.members.services import member_remove, member_set_role
 from annotation.models import MemberInvitation, Membership, Role
+from foundation.accounts.acting import acting_user
 from foundation.addresses import public_address
 from foundation.api import validated
 

@@ -4,10 +4,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from annotation.access import acting_user, study_view
+from annotation.access import study_view
 from annotation.members.invitations import invitation_create, invitation_revoke, invitations_to
 from annotation.members.services import member_remove, member_set_role
 from annotation.models import Role, Study
+from foundation.accounts.acting import acting_user
 from foundation.addresses import public_address
 from foundation.errors import InputError
 from foundation.forms import refusals_on

@@ -6,7 +6,7 @@ from rest_framework import generics, pagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.access import StudyAPIView, acting_user
+from annotation.access import StudyAPIView
 from annotation.exports import payment_download
 from annotation.models import Coder, LogEntry, Role
 from annotation.quality import serializers as shapes
@@ -14,6 +14,7 @@ from annotation.quality.checks import quality_request
 from annotation.quality.resuming import resume_link_issue
 from annotation.quality.selectors import coders_identified, coders_listed
 from annotation.services.coders import coder_erase, coder_set_excluded
+from foundation.accounts.acting import acting_user
 from foundation.api import AnyAccept, Pagination, validated
 
 

@@ -3,11 +3,11 @@ from typing import cast
 from django.db import transaction
 from django.http import HttpRequest
 
-from annotation.access import acting_user
 from annotation.coding.joining import resume_secret_issue
 from annotation.models import Coder, LogEntry, Round
 from annotation.rounds.links import coding_link
 from annotation.services.log import log
+from foundation.accounts.acting import acting_user
 
 
 @transaction.atomic

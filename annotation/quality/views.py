@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation.access import acting_user, study_view
+from annotation.access import study_view
 from annotation.exports import payment_download
 from annotation.models import Coder, LogEntry, Role, Study
 from annotation.quality.checks import quality_freshness, quality_request
@@ -15,6 +15,7 @@ from annotation.quality.resuming import resume_link_issue
 from annotation.quality.selectors import coders_identified, coders_listed
 from annotation.quality.serializers import CoderQuerySerializer, IdentitySerializer
 from annotation.services.coders import coder_erase, coder_set_excluded
+from foundation.accounts.acting import acting_user
 from foundation.errors import InputError
 
 PAGE_SIZE = 50

@@ -7,11 +7,12 @@ from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.access import StudyAPIView, acting_user
+from annotation.access import StudyAPIView
 from annotation.models import Recording, RecordingChunk, RecordingUpload
 from annotation.recordings import services, uploads
 from annotation.recordings.views import media_response
 from annotation.selectors import VIDEO_COLUMNS
+from foundation.accounts.acting import acting_user
 from foundation.api import AnyAccept, JobSerializer, validated
 from foundation.errors import InputError
 

@@ -6,10 +6,11 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation.access import acting_user, study_view
+from annotation.access import study_view
 from annotation.models import Recording, Study
 from annotation.recordings import services
 from annotation.recordings.uploads import KEPT_FOR, MAX_BYTES, upload_remove
+from foundation.accounts.acting import acting_user
 from foundation.errors import InputError
 from foundation.files import GB
 from foundation.forms import refusals_on

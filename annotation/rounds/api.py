@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer, Serializer
 
-from annotation.access import StudyAPIView, acting_user
+from annotation.access import StudyAPIView
 from annotation.models import Role, Round
 from annotation.rounds.links import link_to_paste
 from annotation.rounds.progress import progress_of
@@ -32,6 +32,7 @@ from annotation.services.rounds import (
     round_open,
     round_update,
 )
+from foundation.accounts.acting import acting_user
 
 
 def _arguments(serializer: type[Serializer[Any]], request: Request) -> dict[str, Any]:

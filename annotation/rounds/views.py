@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from annotation.access import acting_user, study_view
+from annotation.access import study_view
 from annotation.models import Role, Round, Study
 from annotation.recruitment import SERVICES
 from annotation.remembering import until_changed
@@ -18,6 +18,7 @@ from annotation.rounds.progress import progress_of, rounds_with_counts
 from annotation.rounds.selection import playable_clips
 from annotation.services import rounds as services
 from annotation.services.recruitment import invitation_revoke, invitations_create, recruitment_of, recruitment_update
+from foundation.accounts.acting import acting_user
 from foundation.errors import InputError
 from foundation.forms import refusals_on
 from foundation.models import User

@@ -7,10 +7,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.access import StudyAPIView, acting_user
+from annotation.access import StudyAPIView
 from annotation.models import Layer, Recording, Segment
 from annotation.segments import selectors, services
 from annotation.spans import MAX_SPANS, Span
+from foundation.accounts.acting import acting_user
 from foundation.api import validated
 
 

@@ -7,9 +7,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_GET, require_POST
 
-from annotation.access import acting_user, study_view
+from annotation.access import study_view
 from annotation.models import Layer, Recording, Role, Study
 from annotation.segments import selectors, services
+from foundation.accounts.acting import acting_user
 from foundation.errors import InputError
 from foundation.words import counted
 

@@ -7,7 +7,6 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.access import acting_user
 from annotation.models import Invitation, Round, Subject
 from annotation.rounds.api import RoundAPIView
 from annotation.rounds.links import invitation_link
@@ -15,6 +14,7 @@ from annotation.self_report import serializers as shapes
 from annotation.self_report.selectors import self_reports_download, subjects_progress, timelines
 from annotation.self_report.services import self_round_create, self_round_update, self_rounds, settings_of
 from annotation.self_report.subjects import link_issue, link_revoke, subject_erase
+from foundation.accounts.acting import acting_user
 from foundation.api import AnyAccept, validated
 
 

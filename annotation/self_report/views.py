@@ -6,7 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from annotation.access import acting_user, study_view
+from annotation.access import study_view
 from annotation.models import Role, Round, Study
 from annotation.presets import PRESETS
 from annotation.rounds.links import invitation_link
@@ -17,6 +17,7 @@ from annotation.self_report.selectors import self_reports_download, subjects_pro
 from annotation.self_report.services import self_round_create, self_round_update, self_rounds, settings_of
 from annotation.self_report.subjects import has_self_reports, link_issue, link_revoke, subject_erase
 from annotation.services.rounds import unused_name
+from foundation.accounts.acting import acting_user
 from foundation.forms import refusals_on
 
 SUBJECTS_A_PAGE = 20

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation.access import acting_user, study_view
+from annotation.access import study_view
 from annotation.clip_search import clips_found
 from annotation.forms import ClipForm
 from annotation.models import Clip, Judgement, Study
@@ -15,6 +15,7 @@ from annotation.selectors import CLIP_COLUMNS
 from annotation.services.clips import clip_delete, clip_update
 from annotation.services.uploads import clip_files_upload
 from annotation.views.mapper import uploaded
+from foundation.accounts.acting import acting_user
 from foundation.forms import refusals_on
 from foundation.storage import file_response
 from foundation.uploads import named_files, refuses_as_json

@@ -4,12 +4,13 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation.access import acting_user, study_view
+from annotation.access import study_view
 from annotation.exports import export_download
 from annotation.models import Round, Study, Upload
 from annotation.services.judgements import import_delete
 from annotation.services.uploads import upload_create
 from annotation.views.mapper import uploaded
+from foundation.accounts.acting import acting_user
 from foundation.uploads import named_files, refuses_as_json
 
 

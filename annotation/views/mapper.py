@@ -2,10 +2,11 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from annotation.access import acting_user, study_view
+from annotation.access import study_view
 from annotation.mapper.table_form import TableMapperForm
 from annotation.models import Role, Study, Upload
 from annotation.services.uploads import jobs_dismiss, upload_resume, waiting_tables
+from foundation.accounts.acting import acting_user
 from foundation.models import Job
 
 AWAITED = "awaited_table"

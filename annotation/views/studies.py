@@ -12,14 +12,14 @@ from annotation.presets import DEFAULT_PRESET, PRESETS
 from annotation.selectors import clip_counts
 from annotation.services.deletion import study_delete
 from annotation.services.studies import scheme_of, study_create, study_update
-from foundation.accounts.views import signed_in
+from foundation.accounts.acting import acting_user
 from foundation.errors import InputError
 from foundation.forms import refusals_on
 
 
 def study_list(request: HttpRequest) -> HttpResponse:
     clips = Clip.objects.filter(study=OuterRef("pk")).values("study").annotate(count=Count("*")).values("count")
-    studies = Study.objects.filter(memberships__user=signed_in(request)).annotate(
+    studies = Study.objects.filter(memberships__user=acting_user(request)).annotate(
         clip_count=Coalesce(Subquery(clips), 0)
     )
     return render(request, "studies/list.html", {"studies": studies.order_by("-id")})
@@ -33,7 +33,7 @@ def study_new(request: HttpRequest) -> HttpResponse:
         with refusals_on(form):
             name, description = form.cleaned_data["name"], form.cleaned_data["description"]
             study = study_create(
-                signed_in(request), name=name, description=description, preset=preset, scheme=form.scheme()
+                acting_user(request), name=name, description=description, preset=preset, scheme=form.scheme()
             )
             return redirect("study", study.pk)
     return render(request, "studies/new.html", {"form": form, "presets": PRESETS, "chosen": preset})

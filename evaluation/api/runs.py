@@ -8,12 +8,13 @@ from rest_framework import exceptions, generics, pagination, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.access import StudyAPIView, acting_user
+from annotation.access import StudyAPIView
 from evaluation.frames import read_frames
 from evaluation.models import Classifier, Run, Score
 from evaluation.run_comparison import CHANGES_A_PAGE, compare_runs
 from evaluation.selectors import runs_of
 from evaluation.services.runs import run_choose, run_delete, runs_request_refresh
+from foundation.accounts.acting import acting_user
 from foundation.errors import InputError
 
 

@@ -12,8 +12,8 @@ from evaluation.models import OutputUpload
 from evaluation.services.uploads import outputs_upload, upload_change, upload_confirm, upload_discard
 from evaluation.vendors import SCALES
 from evaluation.vendors.presets import PRESETS
+from foundation.accounts.acting import acting_user
 from foundation.api import JobSerializer, validated
-from foundation.models import User
 from foundation.uploads import named_files
 
 
@@ -70,10 +70,6 @@ class Uploads(StudyAPIView):
     def get_queryset(self) -> QuerySet[OutputUpload]:
         return self.study.output_uploads.defer("files").select_related("job").prefetch_related("runs")
 
-    @property
-    def user(self) -> User | None:
-        return self.request.user if isinstance(self.request.user, User) else None
-
 
 class UploadList(Uploads, generics.ListAPIView[OutputUpload]):
     parser_classes = [parsers.MultiPartParser]
@@ -85,7 +81,7 @@ class UploadList(Uploads, generics.ListAPIView[OutputUpload]):
         upload = outputs_upload(
             self.study,
             named_files(request),
-            user=self.user,
+            user=acting_user(request),
             upload=get_object_or_404(self.study.output_uploads, pk=given["upload"]) if "upload" in given else None,
             **{name: value for name, value in given.items() if name not in ("files", "paths", "upload")},
         )
@@ -97,7 +93,9 @@ class UploadDetail(Uploads, generics.RetrieveDestroyAPIView[OutputUpload]):
     def patch(self, request: Request, **path: int) -> Response:
         """Read the kept files again with other choices. For an upload that has runs, the answer is a new upload."""
         return _accepted(
-            upload_change(self.get_object(), user=self.user, **validated(OutputChoicesSerializer, request.data))
+            upload_change(
+                self.get_object(), user=acting_user(request), **validated(OutputChoicesSerializer, request.data)
+            )
         )
 
     def perform_destroy(self, instance: OutputUpload) -> None:

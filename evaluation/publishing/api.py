@@ -9,7 +9,7 @@ from rest_framework.mixins import ListModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.access import StudyAPIView, acting_user
+from annotation.access import StudyAPIView
 from annotation.models import Role
 from evaluation.api.reports import FileView, FrozenSerializer, ReportView, documented, documented_file
 from evaluation.archive import Archive
@@ -20,6 +20,7 @@ from evaluation.options import Options, ReportOptions
 from evaluation.publishing.downloads import document_download, figure_download, results_open
 from evaluation.publishing.serializers import FigureSerializer, NewShareSerializer, ShareSerializer
 from evaluation.publishing.services import document_request, share_create, share_revoke
+from foundation.accounts.acting import acting_user
 from foundation.api import validated
 from foundation.errors import InputError
 from foundation.models import Job

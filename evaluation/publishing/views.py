@@ -9,7 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_http_methods, require_POST, require_safe
 
-from annotation.access import acting_user, study_view
+from annotation.access import study_view
 from annotation.models import Role, Study
 from evaluation.exports import Offer, report_offer
 from evaluation.models import Share
@@ -18,6 +18,7 @@ from evaluation.publishing.serializers import NewShareSerializer, share_address
 from evaluation.publishing.services import REPLACED, document_request, share_create, share_revoke
 from evaluation.stats.report import ALL
 from evaluation.views.reports import refusal_page
+from foundation.accounts.acting import acting_user
 from foundation.errors import InputError
 from foundation.storage import file_response
 

@@ -8,13 +8,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_GET, require_POST
 
-from annotation.access import acting_user, study_view
+from annotation.access import study_view
 from annotation.models import Study
 from evaluation.figures.theme import classifier_colour
 from evaluation.models import OutputUpload
 from evaluation.run_comparison import CHANGES_A_PAGE, compare_runs
 from evaluation.selectors import runs_of
 from evaluation.services.runs import run_choose, run_delete, runs_request_refresh
+from foundation.accounts.acting import acting_user
 from foundation.errors import InputError
 
 OUTCOMES_SHOWN_FOR = timedelta(minutes=1)

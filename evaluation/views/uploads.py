@@ -13,8 +13,8 @@ from evaluation.models import OutputUpload
 from evaluation.services.uploads import outputs_upload, upload_change, upload_confirm, upload_discard
 from evaluation.vendors.presets import PRESETS
 from evaluation.views.upload_form import UploadForm
+from foundation.accounts.acting import acting_user
 from foundation.errors import InputError
-from foundation.models import User
 from foundation.uploads import named_files, refuses_as_json
 
 State = OutputUpload.State
@@ -28,7 +28,7 @@ def upload_batch(request: HttpRequest, study: Study) -> HttpResponse:
     upload = outputs_upload(
         study,
         named_files(request),
-        user=_user(request),
+        user=acting_user(request),
         classifier=request.POST.get("classifier", "").strip(),
         upload=get_object_or_404(study.output_uploads, pk=begun) if begun.isdecimal() else None,
         last="last" in request.POST,
@@ -74,8 +74,4 @@ def _act(request: HttpRequest, upload: OutputUpload, form: UploadForm) -> Output
             upload_confirm(upload)
             return upload
         messages.info(request, "You changed how the files are read. Check the result, then confirm.")
-    return upload_change(upload, user=_user(request), **choices)
-
-
-def _user(request: HttpRequest) -> User | None:
-    return request.user if isinstance(request.user, User) else None
+    return upload_change(upload, user=acting_user(request), **choices)

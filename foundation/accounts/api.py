@@ -1,9 +1,8 @@
-from typing import cast
-
 from django.db.models import QuerySet
 from rest_framework import generics, serializers
 
-from foundation.models import ApiToken, User
+from foundation.accounts.acting import acting_user
+from foundation.models import ApiToken
 
 
 class ApiTokenSerializer(serializers.ModelSerializer[ApiToken]):
@@ -18,7 +17,7 @@ class Tokens(generics.GenericAPIView[ApiToken]):
     lookup_url_kwarg = "token_id"
 
     def get_queryset(self) -> QuerySet[ApiToken]:
-        return cast(User, self.request.user).api_tokens.all()
+        return acting_user(self.request).api_tokens.all()
 
 
 class TokenList(Tokens, generics.ListAPIView[ApiToken]):

@@ -1,28 +1,21 @@
 """The account page, for someone who is signed in."""
 
-from typing import cast
-
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from foundation.accounts.acting import acting_user
 from foundation.accounts.forms import ChangePasswordForm, EmailForm, FirstPasswordForm, TokenForm
 from foundation.accounts.mail import can_send_mail, email_propose, email_proposed
 from foundation.accounts.services import api_token_create, email_set
 from foundation.accounts.throttle import remember_browser
 from foundation.forms import refusals_on
-from foundation.models import User
-
-
-def signed_in(request: HttpRequest) -> User:
-    """The user of a view that the middleware has already closed to strangers."""
-    return cast(User, request.user)
 
 
 def account(request: HttpRequest) -> HttpResponse:
-    user = signed_in(request)
+    user = acting_user(request)
     posted = {request.POST.get("action"): request.POST}
     password_form_class = ChangePasswordForm if user.has_usable_password() else FirstPasswordForm
     password_form = password_form_class(user, posted.get("password"))
@@ -45,19 +38,19 @@ def account(request: HttpRequest) -> HttpResponse:
 
 def email_change(request: HttpRequest, email: str) -> None:
     if email:
-        email_propose(request, signed_in(request), email)
+        email_propose(request, acting_user(request), email)
         messages.success(request, f"To confirm {email}, open the link that was just sent to it.")
     else:
-        email_set(signed_in(request), "")
+        email_set(acting_user(request), "")
         messages.success(request, "Your account has no email address now.")
 
 
 def email_confirm(request: HttpRequest, secret: str) -> HttpResponse:
-    email = email_proposed(signed_in(request), secret)
+    email = email_proposed(acting_user(request), secret)
     if email is None:
         messages.error(request, "That link was already used, has expired, or is for another account.")
     elif request.method == "POST":
-        email_set(signed_in(request), email)
+        email_set(acting_user(request), email)
         messages.success(request, "Your email address is confirmed.")
     else:
         return render(request, "accounts/confirm_email.html", {"email": email})
@@ -66,6 +59,6 @@ def email_confirm(request: HttpRequest, secret: str) -> HttpResponse:
 
 @require_POST
 def token_revoke(request: HttpRequest, token_id: int) -> HttpResponse:
-    get_object_or_404(signed_in(request).api_tokens, pk=token_id).delete()
+    get_object_or_404(acting_user(request).api_tokens, pk=token_id).delete()
     messages.success(request, "The token is revoked.")
     return redirect("account")
