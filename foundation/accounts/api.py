@@ -2,6 +2,7 @@ from django.db.models import QuerySet
 from rest_framework import generics, serializers
 
 from foundation.accounts.acting import acting_user
+from foundation.accounts.services import api_token_revoke
 from foundation.models import ApiToken
 
 
@@ -26,3 +27,6 @@ class TokenList(Tokens, generics.ListAPIView[ApiToken]):
 
 class TokenDetail(Tokens, generics.DestroyAPIView[ApiToken]):
     """Revoke a token."""
+
+    def perform_destroy(self, instance: ApiToken) -> None:
+        api_token_revoke(instance)

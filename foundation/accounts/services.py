@@ -113,6 +113,10 @@ def api_token_create(user: User, *, name: str) -> tuple[ApiToken, str]:
     return user.api_tokens.create(name=name, digest=digest(secret)), secret
 
 
+def api_token_revoke(token: ApiToken) -> None:
+    token.delete()
+
+
 def api_token_use(secret: str) -> ApiToken | None:
     token = ApiToken.objects.select_related("user").filter(digest=digest(secret), user__is_active=True).first()
     now = timezone.now()

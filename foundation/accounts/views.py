@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from foundation.accounts.acting import acting_user
 from foundation.accounts.forms import ChangePasswordForm, EmailForm, FirstPasswordForm, TokenForm
 from foundation.accounts.mail import can_send_mail, email_propose, email_proposed
-from foundation.accounts.services import api_token_create, email_set
+from foundation.accounts.services import api_token_create, api_token_revoke, email_set
 from foundation.accounts.throttle import remember_browser
 from foundation.forms import refusals_on
 
@@ -59,6 +59,6 @@ def email_confirm(request: HttpRequest, secret: str) -> HttpResponse:
 
 @require_POST
 def token_revoke(request: HttpRequest, token_id: int) -> HttpResponse:
-    get_object_or_404(acting_user(request).api_tokens, pk=token_id).delete()
+    api_token_revoke(get_object_or_404(acting_user(request).api_tokens, pk=token_id))
     messages.success(request, "The token is revoked.")
     return redirect("account")
