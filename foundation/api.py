@@ -55,6 +55,14 @@ class Pagination(pagination.CursorPagination):
         return cursor
 
 
+class NumberedPages(pagination.PageNumberPagination):
+    """For lists in an order that a cursor cannot follow."""
+
+    page_size = Pagination.page_size
+    page_size_query_param = Pagination.page_size_query_param
+    max_page_size = Pagination.max_page_size
+
+
 def exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, InputError):
         return Response(_refusal(error), status=400)

@@ -2,7 +2,7 @@ from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, pagination
+from rest_framework import generics
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -15,15 +15,7 @@ from annotation.quality.resuming import resume_link_issue
 from annotation.quality.selectors import coders_identified, coders_listed
 from annotation.services.coders import coder_erase, coder_set_excluded
 from foundation.accounts.acting import acting_user
-from foundation.api import AnyAccept, Pagination, validated
-
-
-class NumberedPages(pagination.PageNumberPagination):
-    """A cursor cannot follow a figure that may be missing."""
-
-    page_size = Pagination.page_size
-    page_size_query_param = Pagination.page_size_query_param
-    max_page_size = Pagination.max_page_size
+from foundation.api import AnyAccept, NumberedPages, validated
 
 
 class Coders(StudyAPIView):

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
-from rest_framework import pagination, serializers
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -10,7 +10,7 @@ from annotation.access import StudyAPIView
 from evaluation.exports import words_download
 from evaluation.free_text import GROUPS, answers_by_group, own_categories, shipped_categories
 from evaluation.services.words import answers_decide, word_list_reset, word_list_save, word_list_upload
-from foundation.api import AnyAccept, Pagination, validated
+from foundation.api import AnyAccept, NumberedPages, validated
 from foundation.uploads import named_files
 
 
@@ -53,10 +53,6 @@ class WordDecisionsSerializer(serializers.Serializer[Any]):
     )
 
 
-class AnswerPages(pagination.PageNumberPagination):
-    page_size = Pagination.page_size
-
-
 class Words(StudyAPIView):
     serializer_class = WordListSerializer
 
@@ -93,7 +89,7 @@ class WordsCsv(StudyAPIView):
 
 class OtherAnswers(StudyAPIView):
     serializer_class = OtherAnswerSerializer
-    pagination_class = AnswerPages
+    pagination_class = NumberedPages
 
     @extend_schema(parameters=[AnswerGroupSerializer], responses=OtherAnswerSerializer(many=True))
     def get(self, request: Request, **path: int) -> Response:
