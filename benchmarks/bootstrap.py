@@ -13,6 +13,7 @@ from typing import Any
 import pandas as pd
 
 from affectbench.demo.simulation import simulate
+from benchmarks.machine import PAPER_DATA, SHARED
 from evaluation import stats
 from evaluation.files import read_inputs
 from evaluation.stats import comparisons
@@ -26,8 +27,7 @@ from evaluation.stats.report import ALL
 from evaluation.stats.roc import confidence_curve
 from evaluation.stats.sources import CLASSIFIER, PANEL, build_sources
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
-PAPER, PEER = SHARED / "data" / "dupre2020", SHARED / "peers" / "proc.R"
+PEER = SHARED / "peers" / "proc.R"
 TABLES = ("clips", "judgements", "outputs")
 PAIRS, QUICK_PAIRS = 36, 2
 
@@ -35,10 +35,10 @@ PAIRS, QUICK_PAIRS = 36, 2
 def run(*, quick: bool, embedded: bool) -> dict[str, Any]:
     repeats = 2 if quick else 5
     with tempfile.TemporaryDirectory() as scratch:
-        folder = PAPER if PAPER.is_dir() else _simulated(Path(scratch))
+        folder = PAPER_DATA if PAPER_DATA.is_dir() else _simulated(Path(scratch))
         context = _context(folder)
         figures: dict[str, Any] = {
-            "data": "Dupré et al. (2020)" if folder == PAPER else "simulated",
+            "data": "Dupré et al. (2020)" if folder == PAPER_DATA else "simulated",
             "comparisons": len(_compare(context)),
             "replicates": REPLICATES,
         }

@@ -8,9 +8,7 @@ import base64
 import gzip
 import io
 import json
-import os
 import random
-import shutil
 import time
 from typing import Any
 
@@ -18,6 +16,7 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import Browser, Page, Response, sync_playwright
 
+from benchmarks.machine import find_chromium
 from benchmarks.servers import installation, web_server
 
 LATENCY_MS = 150
@@ -42,7 +41,7 @@ def run(*, quick: bool, embedded: bool) -> dict[str, Any]:
 
         round_ = open_round(study_of_white_clips(trials + 1), playback_check=False)
         with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"))
+            browser = playwright.chromium.launch(executable_path=find_chromium())
             page = browser.new_page(viewport={"width": 800, "height": 600})
             page_bytes = _begin(page, f"http://127.0.0.1:{port}/code/{round_.code}/")
             true_ms = _judge(browser, page, trials)

@@ -1,7 +1,5 @@
 """The segment editor in Chromium, on a one-hour recording with 500 segments."""
 
-import os
-import shutil
 import tempfile
 from pathlib import Path
 from time import perf_counter
@@ -13,6 +11,7 @@ from playwright.sync_api import sync_playwright
 from annotation.spans import Span
 from annotation.video import Converted
 from benchmarks.cutting import HOUR_S, hour_of_video
+from benchmarks.machine import find_chromium
 from benchmarks.servers import installation, web_server
 
 SEGMENTS = 500
@@ -45,7 +44,7 @@ def run(*, quick: bool, embedded: bool) -> dict[str, Any]:
     with installation(embedded=embedded), web_server() as port:
         sign_in, editor = _prepared()
         with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"))
+            browser = playwright.chromium.launch(executable_path=find_chromium())
             page = browser.new_page(base_url=f"http://127.0.0.1:{port}", viewport={"width": 1440, "height": 900})
             page.goto(sign_in)
             started = perf_counter()

@@ -14,9 +14,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from benchmarks.machine import SHARED
 from benchmarks.servers import postgres_programs
 
-SCRIPT = Path(__file__).resolve().parents[2] / "shared" / "peers" / "label-studio"
+SCRIPT = SHARED / "peers" / "label-studio"
 
 Figures = dict[str, Any]
 

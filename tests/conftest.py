@@ -1,7 +1,5 @@
 import os
-import shutil
 import threading
-from pathlib import Path
 
 import pytest
 from django.db import connection
@@ -11,6 +9,7 @@ from rest_framework.test import APIClient
 
 import affectbench.celery  # noqa: F401 - registers the tasks
 from annotation.services.studies import study_create
+from benchmarks.machine import SHARED, find_chromium
 from foundation.accounts.services import api_token_create, sign_in_link_create
 from foundation.jobs import run_pending, running
 from foundation.models import User
@@ -25,8 +24,6 @@ expect.set_options(timeout=30_000)  # a busy machine is no failure
 
 # A heartbeat's own connection would wait on the test's open transaction, and then outlive the test.
 running.HEARTBEAT_SECONDS = 600
-
-SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -91,8 +88,7 @@ def api(owner):
 
 @pytest.fixture(scope="session")
 def browser():
-    found = map(shutil.which, ["chromium-headless-shell", "chromium", "google-chrome"])  # the lightest first
-    chromium = os.environ.get("CHROMIUM") or next(filter(None, found), None)
+    chromium = find_chromium("chromium-headless-shell")  # the lightest
     if not chromium:
         unavailable("no chromium on PATH, and CHROMIUM is not set")
     with sync_playwright() as playwright:

@@ -9,9 +9,9 @@ import pandas as pd
 
 from affectbench.demo.expressions import EMOTIONS
 from affectbench.demo.simulation import simulate
+from benchmarks.machine import PAPER_DATA
 from evaluation.stats.lexicon import shipped_words
 
-PAPER = Path(__file__).parents[3] / "shared" / "data" / "dupre2020"
 CLIPS, SUBJECTS, CODERS, CLASSIFIERS = 937, 220, 14, 8
 MOST_A_CLIP = 20
 
@@ -23,7 +23,7 @@ class Files:
 
     @property
     def simulated(self) -> bool:
-        return self.folder != PAPER
+        return self.folder != PAPER_DATA
 
     def __getitem__(self, table: str) -> Path:
         return self.folder / f"{table}.csv"
@@ -34,7 +34,7 @@ def seed() -> int:
 
 
 def paper_or_its_like(folder: Path) -> Files:
-    return Files(PAPER, 1) if PAPER.is_dir() else generate(folder, 1)
+    return Files(PAPER_DATA, 1) if PAPER_DATA.is_dir() else generate(folder, 1)
 
 
 def generate(folder: Path, scale: float, classifiers: int = CLASSIFIERS) -> Files:
