@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from evaluation import stats
-from evaluation.files import Input, Reading, as_source, read_inputs
 from evaluation.stats import Report
-from evaluation.word_files import read_words
+from evaluation.tables.inputs import Input, Reading, as_source, read_inputs
+from evaluation.tables.words import read_words
 from foundation.errors import InputError
 
 __all__ = ["InputError", "Report", "evaluate", "html_report"]

@@ -15,7 +15,6 @@ import pandas as pd
 from affectbench.demo.simulation import simulate
 from benchmarks.machine import PAPER_DATA, SHARED
 from evaluation import stats
-from evaluation.files import read_inputs
 from evaluation.stats import comparisons
 from evaluation.stats.consensus import Vote
 from evaluation.stats.context import Context
@@ -26,6 +25,7 @@ from evaluation.stats.references import choose_reference
 from evaluation.stats.report import ALL
 from evaluation.stats.roc import confidence_curve
 from evaluation.stats.sources import CLASSIFIER, PANEL, build_sources
+from evaluation.tables.inputs import read_inputs
 
 PEER = SHARED / "peers" / "proc.R"
 TABLES = ("clips", "judgements", "outputs")

@@ -11,7 +11,7 @@ from evaluation.free_text import Category, text_counts
 from evaluation.models import WordDecision, WordList
 from evaluation.stats.lexicon import label_for
 from evaluation.stats.words import WHOLE_ANSWER, answer_key
-from evaluation.word_files import MAX_WORDS, read_words, split_words
+from evaluation.tables.words import MAX_WORDS, read_words, split_words
 from foundation.errors import InputError
 from foundation.files import Source
 from foundation.tables import listed, quoted

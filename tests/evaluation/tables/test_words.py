@@ -4,7 +4,7 @@ from click.testing import CliRunner
 
 from affectbench.cli.evaluate import command
 from affectbench.python_api import evaluate
-from evaluation.word_files import read_words
+from evaluation.tables.words import read_words
 from foundation.errors import InputError
 from foundation.files import Source
 

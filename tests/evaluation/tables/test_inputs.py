@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from evaluation.files import read_inputs
+from evaluation.tables.inputs import read_inputs
 from evaluation.vendors import SIX_EMOTIONS
 from foundation.errors import InputError
 

@@ -1,0 +1,1 @@
+"""Readers of word lists, and of the inputs of an evaluation without a study. No Django."""
