@@ -1,6 +1,6 @@
 from annotation.models import Study
 from evaluation.publishing.services import document_write, share_write
-from evaluation.run_comparison import comparison_compute
+from evaluation.services.comparisons import comparison_compute
 from evaluation.services.reports import report_compute
 from evaluation.services.runs import REFRESH_TASK, runs_refresh
 from evaluation.services.understanding import upload_read

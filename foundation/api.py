@@ -10,8 +10,8 @@ from rest_framework import authentication, exceptions, negotiation, pagination, 
 from rest_framework.response import Response
 
 from foundation.accounts.services import api_token_use
-from foundation.documents import MAX_NESTING, nests_too_deep
 from foundation.errors import InputError, Problem
+from foundation.json_files import MAX_NESTING, nests_too_deep
 from foundation.limits import NOT_TEXT
 from foundation.models import ApiToken, Job, User
 

@@ -14,9 +14,9 @@ import pandas as pd
 
 from annotation.names import clip_stem, names_video
 from annotation.tables.roles import JUDGEMENT_ROLES
-from foundation.documents import is_json, read_json
 from foundation.errors import InputError
 from foundation.files import Source
+from foundation.json_files import is_json, read_json
 from foundation.tables import MISSING, Cells, Problems, Table, column_key, read_table
 from foundation.tables.table import FrameTable
 from foundation.tables.writer import as_text

@@ -9,11 +9,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from annotation.access import study_view
 from annotation.clip_search import clips_found
-from annotation.forms import ClipForm
 from annotation.models import Clip, Judgement, Study
 from annotation.selectors import CLIP_COLUMNS
 from annotation.services.clips import clip_delete, clip_update
 from annotation.services.uploads import clip_files_upload
+from annotation.views.forms import ClipForm
 from annotation.views.mapper import uploaded
 from foundation.accounts.acting import acting_user
 from foundation.forms import refusals_on

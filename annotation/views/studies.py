@@ -6,12 +6,12 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.access import study_view
-from annotation.forms import StudyForm
 from annotation.models import Clip, Role, Round, Study
 from annotation.presets import DEFAULT_PRESET, PRESETS
 from annotation.selectors import clip_counts
 from annotation.services.deletion import study_delete
 from annotation.services.studies import scheme_of, study_create, study_update
+from annotation.views.forms import StudyForm
 from foundation.accounts.acting import acting_user
 from foundation.errors import InputError
 from foundation.forms import refusals_on

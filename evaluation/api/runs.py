@@ -11,8 +11,8 @@ from rest_framework.response import Response
 from annotation.access import StudyAPIView
 from evaluation.frames import read_frames
 from evaluation.models import Classifier, Run, Score
-from evaluation.run_comparison import CHANGES_A_PAGE, compare_runs
 from evaluation.selectors import runs_of
+from evaluation.services.comparisons import CHANGES_A_PAGE, compare_runs
 from evaluation.services.runs import run_choose, run_delete, runs_request_refresh
 from foundation.accounts.acting import acting_user
 from foundation.errors import InputError

@@ -14,7 +14,7 @@ from annotation.models import Judgement, Recording
 from annotation.recordings.frame_times import stored_frame_times
 from annotation.segments.selectors import layers_compared
 from annotation.spans import Span
-from evaluation.clip_figures import VOTE_FIELDS, counted_votes
+from evaluation.figures.one_clip import VOTE_FIELDS, counted_votes
 from evaluation.stats import Settings
 from evaluation.stats.consensus import winners
 from foundation.downloads import attachment

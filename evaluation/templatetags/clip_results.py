@@ -6,7 +6,7 @@ from django import template
 from django.urls import reverse
 
 from annotation.models import Clip, Study
-from evaluation.clip_figures import clip_figures
+from evaluation.figures.one_clip import clip_figures
 from evaluation.views.chart_library import LIBRARY_VERSION
 
 register = template.Library()

@@ -6,9 +6,9 @@ from typing import Any
 from evaluation.vendors.base import Format, Frames, Upload
 from evaluation.vendors.json_faces import Faces, get, number, spread
 from evaluation.vendors.json_replies import Replies
-from foundation.documents import read_json
 from foundation.errors import InputError
 from foundation.files import Source
+from foundation.json_files import read_json
 
 
 def _scores(face: Any) -> Any:

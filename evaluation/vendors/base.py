@@ -11,9 +11,9 @@ import pandas as pd
 
 from annotation.names import ClipIndex, clip_stem
 from evaluation.vendors.labels import LabelMap
-from foundation.documents import is_json, read_json
 from foundation.errors import InputError
 from foundation.files import Source
+from foundation.json_files import is_json, read_json
 from foundation.tables import Table, Text, read_tables
 from foundation.tables.joined import JoinedTable
 

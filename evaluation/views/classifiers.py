@@ -12,8 +12,8 @@ from annotation.access import study_view
 from annotation.models import Study
 from evaluation.figures.theme import classifier_colour
 from evaluation.models import OutputUpload
-from evaluation.run_comparison import CHANGES_A_PAGE, compare_runs
 from evaluation.selectors import runs_of
+from evaluation.services.comparisons import CHANGES_A_PAGE, compare_runs
 from evaluation.services.runs import run_choose, run_delete, runs_request_refresh
 from foundation.accounts.acting import acting_user
 from foundation.errors import InputError

@@ -5,7 +5,7 @@ from django.views.decorators.http import require_GET
 
 from annotation.access import study_view
 from annotation.models import Study
-from evaluation.clip_figures import clip_figures
+from evaluation.figures.one_clip import clip_figures
 from evaluation.publishing.downloads import figure_response
 from foundation.downloads import attachment
 

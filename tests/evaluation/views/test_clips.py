@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from annotation.coding.check_clip import check_clip
-from evaluation.clip_figures import clip_figures
+from evaluation.figures.one_clip import clip_figures
 from evaluation.figures.timeline import SPANS, thinned
 from foundation.storage import store
 from tests.small_study import FRAMES, add_outputs, fill

@@ -1,9 +1,9 @@
 import pytest
 
-from foundation import documents
-from foundation.documents import is_json, read_json
+from foundation import json_files
 from foundation.errors import InputError
 from foundation.files import Source
+from foundation.json_files import is_json, read_json
 
 
 def source(text, encoding="utf-8"):
@@ -47,7 +47,7 @@ def test_faults_are_named(text, cause):
 
 
 def test_the_limits_themselves_are_allowed(monkeypatch):
-    monkeypatch.setattr(documents, "MAX_BYTES", 128)
+    monkeypatch.setattr(json_files, "MAX_BYTES", 128)
     assert len(read_json(source("[" * 64 + "]" * 64))) == 1
     with pytest.raises(InputError, match="larger than"):
         read_json(source("[" + " " * 127 + "]"))
