@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import orjson
 import pandas as pd
 from django.db.models import Count, FloatField, Q, QuerySet, Sum, TextField, Value
 from django.db.models.fields.json import KeyTextTransform
@@ -55,15 +56,19 @@ def judgement_table(study: Study) -> pd.DataFrame:
     """The judgements that count: neither surplus nor an excluded coder's."""
     fields = ["clip", "coder", "round", *ANSWER_COLUMNS, "decision_ms", "clip_end_ms", "timing_flags"]
     scales = [scale["name"] for scale in study.scales]
-    rows = Judgement.objects.usable().filter(round__study=study).values_list(*fields, *rating_columns(study))
-    table = read_frame(rows, [*fields, *scales])
+    rows = Judgement.objects.usable().filter(round__study=study).values_list(*fields, Cast("ratings", TextField()))
+    table = read_frame(rows, [*fields, "ratings"])
+    # Ratings repeat, so parsing each distinct one here beats taking every row's apart in the database.
+    codes, distinct = pd.factorize(table.pop("ratings"))
+    ratings = pd.DataFrame(orjson.loads(f"[{','.join(distinct)}]"), columns=scales, dtype=float)
+    table[scales] = ratings.to_numpy()[codes]
     # Looking names up here is several times as fast as joining them onto every row.
     for column, named in (("clip", study.clips), ("coder", study.coders), ("round", study.rounds)):
         table[column] = table[column].map(dict(named.values_list("id", "name"))).astype("str")
     for column in ("label", "secondary_label", "other_text", "timing_flags"):
         table[column] = table[column].astype("str").replace("", None)
     table["mixed"] = table["mixed"].astype(float).astype("boolean")
-    return table.astype(dict.fromkeys(["decision_ms", "clip_end_ms", *scales], float))
+    return table.astype(dict.fromkeys(["decision_ms", "clip_end_ms"], float))
 
 
 def _with_json_columns(queryset: QuerySet[Any], columns: list[str], json_field: str, order: list[str]) -> pd.DataFrame:
