@@ -105,12 +105,12 @@ def html_report(report: Report, *, title: str = "Evaluation", simulated: bool = 
     It names clips and coders. With `simulated`, it and each of its charts say that the data are simulated.
     """
     # Imported here because they bring Django's templates, which `evaluate` does without.
-    from evaluation.archive import archive_of
     from evaluation.figures.results import Results
     from evaluation.publishing.document import report_document
+    from evaluation.reports.stored import stored_in_memory
     from evaluation.stats.sources import CLASSIFIER
 
     board = report.tables["leaderboard"]
     classifiers = sorted(set(board.loc[board["kind"] == CLASSIFIER, "source"]))
     slots = {name: slot for slot, name in enumerate(classifiers)}
-    return report_document(Results(archive_of(report), simulated=simulated, classifier_slots=slots), title)
+    return report_document(Results(stored_in_memory(report), simulated=simulated, classifier_slots=slots), title)

@@ -4,7 +4,7 @@ import io
 
 from annotation.models import Upload
 from annotation.services.uploads import upload_create
-from evaluation.archive import archive_open
+from evaluation.reports.stored import stored_report_open
 from evaluation.services.reports import report_request, report_state
 from evaluation.services.uploads import outputs_upload
 from foundation.jobs import run_pending
@@ -65,5 +65,5 @@ def finished_report(study, **options):
 
 
 def accuracy(study, source="Alpha", **options):
-    with archive_open(finished_report(study, **options).file) as archive:
-        return archive.summary.figure("accuracy", source)["value"]
+    with stored_report_open(finished_report(study, **options).file) as stored:
+        return stored.summary.figure("accuracy", source)["value"]

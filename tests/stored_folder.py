@@ -34,12 +34,12 @@ def found():
     from django.conf import settings
 
     from annotation.models import Coder, Judgement, Study
-    from evaluation.archive import archive_open
+    from evaluation.reports.stored import stored_report_open
 
     files = {str(path.relative_to(settings.MEDIA_ROOT)): path for path in settings.MEDIA_ROOT.rglob("*")}
     models = [model for app in ("annotation", "evaluation") for model in apps.get_app_config(app).get_models()]
     judgements = Judgement.objects.order_by("pk").values_list("coder__name", "clip__name", "label", "ratings")
-    with archive_open(Study.objects.get().reports.exclude(file="").latest("pk").file) as report:
+    with stored_report_open(Study.objects.get().reports.exclude(file="").latest("pk").file) as report:
         figures = len(report.summary.figures)
     return {
         "key": settings.SECRET_KEY,

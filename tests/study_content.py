@@ -10,8 +10,8 @@ from django.core.files.storage import default_storage
 from django.test import Client
 
 from annotation.models import Role
-from evaluation.archive import archive_open
 from evaluation.models import Score
+from evaluation.reports.stored import stored_report_open
 from tests.small_study import finished_report
 
 
@@ -30,7 +30,7 @@ def content_of(study):
     def digests(*paths):
         return [hashlib.sha256(get(path, "")).hexdigest() for path in paths]
 
-    with archive_open(finished_report(study).file) as report:
+    with stored_report_open(finished_report(study).file) as report:
         figures = report.summary.figures
     names = figures.select_dtypes("str").fillna("").agg("|".join, axis=1)
     recording, own_feelings = study.recordings.get(), study.rounds.get(name="Own feelings")

@@ -21,7 +21,7 @@ from annotation.services.videos import stored_video
 from annotation.video import encode_frames
 from benchmarks.crowd.client import Visitor
 from benchmarks.studies import FRAME_RATE, SIDE, open_round
-from evaluation.archive import archive_open
+from evaluation.reports.stored import stored_report_open
 from evaluation.services.reports import report_compute, report_request
 from foundation.accounts.services import user_first
 from foundation.secrets import digest
@@ -101,8 +101,8 @@ def _report(study: Study) -> tuple[str, str]:
     assert report
     report_compute(report.pk, lambda _: None)
     report.refresh_from_db()
-    with archive_open(report.file) as archive:
-        return report.fingerprint, archive.summary.figures.to_csv()
+    with stored_report_open(report.file) as stored:
+        return report.fingerprint, stored.summary.figures.to_csv()
 
 
 def _stored_answers() -> set[tuple[str, int]]:

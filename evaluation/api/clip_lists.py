@@ -5,10 +5,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from evaluation.api.reports import LabelPageSerializer, Labels, documented
-from evaluation.archive import Archive
-from evaluation.clip_lists import CELL, DISPUTED, LISTS, ClipList
-from evaluation.column_store import PagedTable
-from evaluation.options import Options, ReportOptions
+from evaluation.reports.clip_lists import CELL, DISPUTED, LISTS, ClipList
+from evaluation.reports.column_store import PagedTable
+from evaluation.reports.options import Options, ReportOptions
+from evaluation.reports.stored import StoredReport
 
 CELL_PARTS = {"source": "whose matrix it is in", "actual": "the reference label", "given": "the answer"}
 
@@ -42,5 +42,5 @@ class ClipLists(Labels):
         """A list of clips, each with its reference, its votes and every source's answer, 1,000 clips a page."""
         return self.respond()
 
-    def clips(self, archive: Archive, options: Options) -> PagedTable:
-        return archive.clips(options["condition"], ClipList(*(options[name] for name in ("list", *CELL_PARTS))))
+    def clips(self, stored: StoredReport, options: Options) -> PagedTable:
+        return stored.clips(options["condition"], ClipList(*(options[name] for name in ("list", *CELL_PARTS))))

@@ -13,10 +13,10 @@ from rest_framework.response import Response
 
 from annotation.access import StudyAPIView
 from annotation.models import Role
-from evaluation.archive import Archive, archive_open
-from evaluation.column_store import BLOCK_ROWS, PagedTable
-from evaluation.exports import Offer, labels_download, records, report_offer, try_again
-from evaluation.options import LabelOptions, Options, ReportOptions, read_options
+from evaluation.reports.column_store import BLOCK_ROWS, PagedTable
+from evaluation.reports.exports import Offer, labels_download, records, report_offer, try_again
+from evaluation.reports.options import LabelOptions, Options, ReportOptions, read_options
+from evaluation.reports.stored import StoredReport, stored_report_open
 from evaluation.services.reports import report_request
 from evaluation.stats.report import ALL
 from foundation.api import AnyAccept, JobSerializer
@@ -90,11 +90,11 @@ class ReportView(StudyAPIView):
     def ready(self, offer: Offer, options: Options) -> HttpResponseBase:
         report = offer.report
         frozen = {"id": report.pk, "current": offer.current, "simulated": self.study.simulated, "as_of": report.as_of}
-        with archive_open(report.file) as archive:
-            archive.place_of(options["condition"])
-            return Response(frozen | {"fingerprint": report.fingerprint} | self.body(archive, offer, options))
+        with stored_report_open(report.file) as stored:
+            stored.place_of(options["condition"])
+            return Response(frozen | {"fingerprint": report.fingerprint} | self.body(stored, offer, options))
 
-    def body(self, archive: Archive, offer: Offer, options: Options) -> dict[str, Any]:
+    def body(self, stored: StoredReport, offer: Offer, options: Options) -> dict[str, Any]:
         raise NotImplementedError
 
     def address(self, **changes: int) -> str:
@@ -151,12 +151,12 @@ class ReportFigures(ReportView):
         report_request(self.study, request.query_params, retry=True)
         return self.respond()
 
-    def body(self, archive: Archive, offer: Offer, options: Options) -> dict[str, Any]:
-        summary = archive.summary
+    def body(self, stored: StoredReport, offer: Offer, options: Options) -> dict[str, Any]:
+        summary = stored.summary
         return {
             **{name: getattr(summary, name) for name in ("conditions", "counts", "left_out", "notes")},
             "settings": asdict(summary.settings),
-            "tables": archive.table_names,
+            "tables": stored.table_names,
             "figures": _rows(summary.figures, options["condition"]),
         }
 
@@ -167,10 +167,10 @@ class ReportTable(ReportView):
         """One of the report's `tables`, such as `leaderboard` or `roc`."""
         return self.respond()
 
-    def body(self, archive: Archive, offer: Offer, options: Options) -> dict[str, Any]:
-        if self.kwargs["name"] not in archive.table_names:
-            raise Http404(f"The report's tables are: {', '.join(archive.table_names)}.")
-        return {"rows": _rows(archive.table(self.kwargs["name"]), options["condition"])}
+    def body(self, stored: StoredReport, offer: Offer, options: Options) -> dict[str, Any]:
+        if self.kwargs["name"] not in stored.table_names:
+            raise Http404(f"The report's tables are: {', '.join(stored.table_names)}.")
+        return {"rows": _rows(stored.table(self.kwargs["name"]), options["condition"])}
 
 
 class Labels(ReportView):
@@ -181,11 +181,11 @@ class Labels(ReportView):
         """Each clip's votes, and its majority, confidence-weighted and Dawid-Skene label, 1,000 clips a page."""
         return self.respond()
 
-    def clips(self, archive: Archive, options: Options) -> PagedTable:
-        return archive.labels(options["condition"], options["show"])
+    def clips(self, stored: StoredReport, options: Options) -> PagedTable:
+        return stored.labels(options["condition"], options["show"])
 
-    def body(self, archive: Archive, offer: Offer, options: Options) -> dict[str, Any]:
-        clips: Any = self.clips(archive, options)
+    def body(self, stored: StoredReport, offer: Offer, options: Options) -> dict[str, Any]:
+        clips: Any = self.clips(stored, options)
         pages, number = Paginator(clips, BLOCK_ROWS), options["page"]
         if number > pages.num_pages:
             raise Http404(f"The last page is {pages.num_pages}.")

@@ -7,8 +7,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.access import StudyAPIView
-from evaluation.exports import words_download
 from evaluation.free_text import GROUPS, answers_by_group, own_categories, shipped_categories
+from evaluation.reports.exports import words_download
 from evaluation.services.words import answers_decide, word_list_reset, word_list_save, word_list_upload
 from foundation.api import AnyAccept, NumberedPages, validated
 from foundation.uploads import named_files

@@ -6,12 +6,12 @@ from urllib.parse import parse_qsl
 import pandas as pd
 from django.core.paginator import Paginator
 
-from evaluation.clip_lists import CELL, DISPUTED, LISTS, MISSED, ClipList
 from evaluation.figures import gaps
 from evaluation.figures.confusions import leaves_one_out
 from evaluation.figures.labels import CLIPS_A_PAGE, votes_text
 from evaluation.figures.parts import Cell, Column, Content, Figure, Table, Tile, count, number
 from evaluation.figures.results import Results, source_title
+from evaluation.reports.clip_lists import CELL, DISPUTED, LISTS, MISSED, ClipList
 from evaluation.stats.clip_results import ANSWER
 from evaluation.stats.sources import PANEL
 
@@ -32,7 +32,7 @@ def content(results: Results) -> Content:
         return Content(gaps=[gaps.NO_JUDGEMENTS])
     judged = [(DISPUTED, "Disputed", "the coders differ"), (MISSED, TITLES[MISSED], "most classifiers miss")]
     tiles = [
-        Tile(title, count(len(results.archive.clips(results.condition, ClipList(name)))), f"where {caption}")
+        Tile(title, count(len(results.stored.clips(results.condition, ClipList(name)))), f"where {caption}")
         for name, title, caption in judged[: bool(counts["judgements"]) * (1 + bool(counts["classifiers"]))]
     ]
     title = TITLES.get(chosen.name) or f"{source_title(chosen.source)}: {chosen.actual} answered as {chosen.given}"
@@ -55,7 +55,7 @@ def chosen_list(query: str) -> ClipList:
 
 def chosen_page(results: Results) -> tuple[ClipList, Any]:
     chosen = chosen_list(results.query)
-    clips: Any = results.archive.clips(results.condition, chosen)
+    clips: Any = results.stored.clips(results.condition, chosen)
     return chosen, Paginator(clips, CLIPS_A_PAGE).get_page(dict(parse_qsl(results.query)).get("page"))
 
 

@@ -16,7 +16,7 @@ PAIRS_LISTED = 20
 
 
 def figures(results: Results) -> list[Figure]:
-    if TABLE not in results.archive.table_names or (pairs := results.table(TABLE)).empty:
+    if TABLE not in results.stored.table_names or (pairs := results.table(TABLE)).empty:
         return []
     coders = sorted({*pairs["first"], *pairs["second"]})
     drawn = len(pairs) < MOST_PAIRS_KEPT and 2 < len(coders) <= MOST_CODERS_DRAWN and pairs["kappa"].notna().any()

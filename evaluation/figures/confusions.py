@@ -3,12 +3,12 @@
 import pandas as pd
 from django.utils.text import slugify
 
-from evaluation.clip_lists import CELL
 from evaluation.figures import charts
 from evaluation.figures.heat_map import MOST_COLUMNS, heat_map
 from evaluation.figures.leaderboard import source_cell, unscored
 from evaluation.figures.parts import Cell, Column, Content, Figure, Table, Tile, decimals, percent
 from evaluation.figures.results import Results, source_title
+from evaluation.reports.clip_lists import CELL
 from evaluation.stats.pooling import UNDETERMINED
 from evaluation.stats.sources import AVERAGE_CODER, CLASSIFIER, PANEL
 

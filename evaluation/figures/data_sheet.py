@@ -12,7 +12,7 @@ AGREEMENT = {"fleiss_kappa": ("Fleiss' kappa", decimals), "raw_agreement": ("Raw
 
 
 def content(results: Results) -> Content:
-    sheet = results.archive.table("data_sheet")
+    sheet = results.stored.table("data_sheet")
     conditions = results.report.conditions if results.condition == ALL else [results.condition]
     by_condition = {row["condition"]: row for row in sheet.to_dict("records")}
     columns = [_facts(results, by_condition[condition]) for condition in conditions]

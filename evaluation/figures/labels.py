@@ -5,11 +5,11 @@ from typing import Any
 import pandas as pd
 from django.core.paginator import Paginator
 
-from evaluation.clip_lists import RULES
 from evaluation.figures import charts, gaps
 from evaluation.figures.parts import Cell, Column, Content, Figure, Table, Tile, count, percent
 from evaluation.figures.results import Results
 from evaluation.figures.theme import ACCENT, FAINT, PALETTE
+from evaluation.reports.clip_lists import RULES
 
 RULE_TITLES = {"majority": "Majority", "weighted": "Confidence-weighted", "dawid_skene": "Dawid-Skene"}
 RULE_COLOURS = {"majority": ACCENT, "weighted": FAINT, "dawid_skene": PALETTE[1]}
@@ -22,27 +22,27 @@ def content(results: Results) -> Content:
     if not results.report.counts["judgements"]:
         return Content(gaps=[gaps.NO_JUDGEMENTS])
     counts, rules = results.table("label_counts"), rules_in_use(results)
-    clips = len(results.archive.labels(results.condition))
+    clips = len(results.stored.labels(results.condition))
     tiles = []
     for rule in rules:
         under_rule = counts[counts["rule"] == rule]
         tied = under_rule.loc[under_rule["tie"], "clips"].sum()
         labelled = count(under_rule["clips"].sum() - tied)
         tiles.append(Tile(RULE_TITLES[rule], labelled, f"of {clips:,} clips have a label; {tied:,} tied"))
-    differing = len(results.archive.labels(results.condition, "differing"))
+    differing = len(results.stored.labels(results.condition, "differing"))
     tiles.append(Tile("The methods differ", count(differing), "clips with two different labels"))
     return Content(tiles, [_distribution(results, counts, rules)], [] if "weighted" in rules else [gaps.NO_CONFIDENCE])
 
 
 def rules_in_use(results: Results) -> list[str]:
-    counts = results.archive.table("label_counts")
+    counts = results.stored.table("label_counts")
     weighted = counts.loc[counts["rule"] == "weighted", "clips"].any()
     return [rule for rule in RULES if weighted or rule != "weighted"]
 
 
 def clip_page(results: Results, show: str, number: int) -> tuple[Any, Figure]:
     """One page of the clip-by-clip table."""
-    clips: Any = results.archive.labels(results.condition, show)
+    clips: Any = results.stored.labels(results.condition, show)
     shown: Any = Paginator(clips, CLIPS_A_PAGE).get_page(number)
     table = clip_table(shown.object_list, rules_in_use(results))
     return shown, Figure(CLIPS_SLUG, "Clip by clip", "Each clip's consensus labels and votes.", table, private=True)

@@ -92,8 +92,8 @@ MIXED_CLIPS = {
 def content(results: Results) -> Content:
     if not results.report.counts["judgements"]:
         return Content(gaps=[gaps.NO_JUDGEMENTS])
-    stored = [name for name in (measures.TABLE, measures.PRIVATE_TABLE) if name in results.archive.table_names]
-    table = pd.concat(results.archive.table(name).assign(private=name != measures.TABLE) for name in stored)
+    stored = [name for name in (measures.TABLE, measures.PRIVATE_TABLE) if name in results.stored.table_names]
+    table = pd.concat(results.stored.table(name).assign(private=name != measures.TABLE) for name in stored)
     here = table[table["condition"] == results.condition]
     if here.empty:
         return Content(gaps=[NOTHING_RATED])

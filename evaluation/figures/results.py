@@ -9,9 +9,9 @@ from urllib.parse import parse_qsl, urlencode
 
 import pandas as pd
 
-from evaluation.archive import Archive
 from evaluation.figures import theme
 from evaluation.figures.parts import Cell, Spec, undefined
+from evaluation.reports.stored import StoredReport
 from evaluation.stats import Report
 from evaluation.stats.report import ALL
 from evaluation.stats.sources import AVERAGE_CLASSIFIER, AVERAGE_CODER, PANEL
@@ -54,7 +54,7 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Results:
-    archive: Archive
+    stored: StoredReport
     condition: str = ALL
     simulated: bool = False
     classifier_slots: Mapping[str, int] | None = None
@@ -63,7 +63,7 @@ class Results:
 
     @property
     def report(self) -> Report:
-        return self.archive.summary
+        return self.stored.summary
 
     @property
     def conditions(self) -> list[str]:
@@ -79,7 +79,7 @@ class Results:
         return self.estimates.get((statistic, source, condition or self.condition, detail), Estimate())
 
     def table(self, name: str) -> pd.DataFrame:
-        table = self.archive.table(name)
+        table = self.stored.table(name)
         return table[table["condition"] == self.condition]
 
     def link(self, page: str, **chosen: str) -> str:

@@ -12,14 +12,14 @@ from rest_framework.response import Response
 from annotation.access import StudyAPIView
 from annotation.models import Role
 from evaluation.api.reports import FileView, FrozenSerializer, ReportView, documented, documented_file
-from evaluation.archive import Archive
-from evaluation.exports import Offer, report_offer
 from evaluation.figures.pages import PAGES
 from evaluation.models import Share
-from evaluation.options import Options, ReportOptions
 from evaluation.publishing.downloads import document_download, figure_download, results_open
 from evaluation.publishing.serializers import FigureSerializer, NewShareSerializer, ShareSerializer
 from evaluation.publishing.services import document_request, share_create, share_revoke
+from evaluation.reports.exports import Offer, report_offer
+from evaluation.reports.options import Options, ReportOptions
+from evaluation.reports.stored import StoredReport
 from foundation.accounts.acting import acting_user
 from foundation.api import validated
 from foundation.errors import InputError
@@ -36,7 +36,7 @@ class FigureList(ReportView):
         """The charts and tables of every result page, with the addresses of their files."""
         return self.respond()
 
-    def body(self, archive: Archive, offer: Offer, options: Options) -> dict[str, Any]:
+    def body(self, stored: StoredReport, offer: Offer, options: Options) -> dict[str, Any]:
         folder, query = self.address(report=offer.report.pk).split("?", 1)
         with results_open(self.study, offer.report, options["condition"]) as results:
             figures = [

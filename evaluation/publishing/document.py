@@ -74,4 +74,4 @@ def _sections(results: Results, shared: bool) -> Iterator[Section]:
         content = page.content(results)
         figures = [Shown(figure) for figure in content.figures if not (shared and figure.private)]
         if figures or (results.condition == ALL and not content.figures):  # what the study lacks is said once
-            yield Section(f"{page.slug}-{results.archive.place_of(results.condition)}", page, content, figures)
+            yield Section(f"{page.slug}-{results.stored.place_of(results.condition)}", page, content, figures)

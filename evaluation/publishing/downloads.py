@@ -9,17 +9,17 @@ from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase, QueryDict
 
 from annotation.models import Study
-from evaluation.archive import archive_open
-from evaluation.exports import Offer, clips_download, download_headers, try_again
 from evaluation.figures import labels
 from evaluation.figures.clip_lists import chosen_list
 from evaluation.figures.pages import CLIP_LISTS, LABELS, PAGES
 from evaluation.figures.parts import Figure
 from evaluation.figures.results import Results
 from evaluation.models import Report
-from evaluation.options import LabelOptions, read_options
 from evaluation.publishing.drawing import draw
 from evaluation.publishing.tables import as_csv, as_latex
+from evaluation.reports.exports import Offer, clips_download, download_headers, try_again
+from evaluation.reports.options import LabelOptions, read_options
+from evaluation.reports.stored import stored_report_open
 from evaluation.selectors import colour_slots
 from evaluation.stats.report import ALL
 from foundation.downloads import CSV
@@ -37,9 +37,9 @@ DRAWING = BoundedSemaphore(2)  # each takes a process, and a thread that could b
 
 @contextmanager
 def results_open(study: Study, report: Report, condition: str = ALL, query: str = "") -> Iterator[Results]:
-    with archive_open(report.file) as archive:
-        archive.place_of(condition)
-        yield Results(archive, condition, study.simulated, colour_slots(study), query)
+    with stored_report_open(report.file) as stored:
+        stored.place_of(condition)
+        yield Results(stored, condition, study.simulated, colour_slots(study), query)
 
 
 def figure_download(
@@ -56,7 +56,7 @@ def figure_download(
     if page == CLIP_LISTS.slug and kind == "csv":  # the figure holds only a page of the list
         chosen = chosen_list(query)
         names = [slug, *astuple(chosen), condition]
-        return clips_download(study, offer, names, lambda archive: archive.clips(condition, chosen))
+        return clips_download(study, offer, names, lambda stored: stored.clips(condition, chosen))
     title = figure.title if condition == ALL else f"{figure.title} ({condition})"
     return figure_response(study, figure, title, kind, download_headers(study, offer, [slug, condition], kind))
 

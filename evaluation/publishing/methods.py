@@ -59,7 +59,7 @@ def notes(report: Report, *, shared: bool) -> list[str]:
 
 def _corpus(results: Results, shared: bool) -> Iterator[str]:
     counts, settings = results.report.counts, results.report.settings
-    sizes = results.archive.table("data_sheet").set_index("condition")["clips"].drop(ALL)
+    sizes = results.stored.table("data_sheet").set_index("condition")["clips"].drop(ALL)
     subjects = f" of {counted(counts['subjects'], 'subject')}" if counts["subjects"] else ""
     conditions = f" ({_joined([f'{n:,} {name}' for name, n in sizes.items()])})" if len(sizes) else ""
     yield f"We analysed {counted(counts['clips'], 'clip')}{conditions}{subjects}."
@@ -74,7 +74,7 @@ def _corpus(results: Results, shared: bool) -> Iterator[str]:
         yield f"Answers of “{settings.escape}” whose free text meant one scored label were counted as that label."
     if counts["classifiers"]:
         yield f"We evaluated {counted(counts['classifiers'], 'classifier')}."
-        poolings = results.archive.table("sensitivity")["pooling"]  # empty where nothing could be scored
+        poolings = results.stored.table("sensitivity")["pooling"]  # empty where nothing could be scored
         if poolings.empty or poolings.count():
             yield f"Any scores given per frame were pooled into one label a clip by {POOLINGS[settings.pooling]}."
 

@@ -11,11 +11,11 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 
 from annotation.access import study_view
 from annotation.models import Role, Study
-from evaluation.exports import Offer, report_offer
 from evaluation.models import Share
 from evaluation.publishing.downloads import HTML, document_download, figure_download
 from evaluation.publishing.serializers import NewShareSerializer, share_address
 from evaluation.publishing.services import REPLACED, document_request, share_create, share_revoke
+from evaluation.reports.exports import Offer, report_offer
 from evaluation.stats.report import ALL
 from evaluation.views.reports import refusal_page
 from foundation.accounts.acting import acting_user

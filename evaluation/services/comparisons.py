@@ -9,8 +9,8 @@ from django.db import transaction
 from annotation.models import Study
 from annotation.selectors import clip_table
 from annotation.services.studies import study_hold
-from evaluation.archive import archive_open
 from evaluation.models import ChangedAnswer, Comparison, Report, Run
+from evaluation.reports.stored import stored_report_open
 from evaluation.selectors import answer_table
 from evaluation.services.reports import report_request
 from evaluation.stats import Inputs, Settings, evaluate
@@ -84,8 +84,8 @@ def _compared(study: Study, runs: tuple[int, int], report: Report | None) -> tup
     """A comparison's fields and its changed answers, against the majority in `report` or else the intended labels."""
     clips = clip_table(study).reindex(columns=["clip", "emotion", "subject"]).astype("str")
     if report:
-        with archive_open(report.file) as archive:
-            majority = archive.labels(ALL)[:].set_index("clip")["majority"]
+        with stored_report_open(report.file) as stored:
+            majority = stored.labels(ALL)[:].set_index("clip")["majority"]
         clips = clips.assign(emotion=clips["clip"].map(majority))
 
     outputs = answer_table(study, dict(zip(runs, SIDES, strict=True)), Settings.pooling)

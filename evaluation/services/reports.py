@@ -14,10 +14,10 @@ from django.utils import timezone
 from annotation.models import Study
 from annotation.selectors import clip_table, coder_table, inputs_version, judgement_table
 from annotation.services.studies import study_hold
-from evaluation.archive import LAYOUT_VERSION, archive_store
 from evaluation.free_text import own_word_table
 from evaluation.models import Document, Report
-from evaluation.options import evaluation_options
+from evaluation.reports.options import evaluation_options
+from evaluation.reports.stored import LAYOUT_VERSION, report_store
 from evaluation.selectors import output_table
 from evaluation.services.runs import runs_bring_up_to_date
 from evaluation.stats import Inputs, Settings, evaluate, filters
@@ -118,7 +118,7 @@ def report_compute(report_id: int, progress: Progress) -> None:
         Job.objects.filter(report=report).update(dismissed=True)  # the page says so; nobody else needs a warning
         raise
     progress(0.8)
-    file = archive_store(f"{study.scope}/reports", result)
+    file = report_store(f"{study.scope}/reports", result)
     frozen = {"settings": asdict(result.settings), "fingerprint": result.fingerprint, "inputs_version": version}
     with transaction.atomic():
         if not pending.update(file=file, job=None, as_of=as_of, **frozen):

@@ -10,7 +10,7 @@ from evaluation.figures import clip_lists, labels
 from evaluation.figures.pages import CLIP_LISTS, LABELS, Page
 from evaluation.figures.parts import Content, Table
 from evaluation.figures.results import Results
-from evaluation.options import Options
+from evaluation.reports.options import Options
 
 
 def clip_list_context(study: Study, page: Page, results: Results, content: Content, options: Options) -> dict[str, Any]:

@@ -10,8 +10,8 @@ from django.views.decorators.http import require_GET
 
 from annotation.access import study_view
 from annotation.models import Round, Study
-from evaluation.archive import archive_open
-from evaluation.options import FILTERS, SELECTIONS, WHERE, Options, ReportOptions, query_pairs, read_options
+from evaluation.reports.options import FILTERS, SELECTIONS, WHERE, Options, ReportOptions, query_pairs, read_options
+from evaluation.reports.stored import stored_report_open
 from evaluation.stats.filters import VALUES_TABLE
 from foundation.errors import InputError
 
@@ -59,8 +59,8 @@ def filter_choices(request: HttpRequest, study: Study) -> HttpResponse:
     offered: dict[str, dict[Any, int | None]] = {column: {} for column in options["where"]}
     typed = set()
     if report := study.reports.exclude(file="").order_by("-as_of").first():
-        with archive_open(report.file) as archive:
-            table = archive.table(VALUES_TABLE)
+        with stored_report_open(report.file) as stored:
+            table = stored.table(VALUES_TABLE)
         typed = set(table["column"][table["value"].isna()])
         offered |= {column: {} for column in table["column"]}
         for column, value, clips in table.dropna().to_numpy().tolist():

@@ -9,12 +9,12 @@ from django_htmx.http import retarget
 
 from annotation.access import study_view
 from annotation.models import Role, Study
-from evaluation.archive import archive_open
-from evaluation.exports import labels_download, report_offer
 from evaluation.figures.pages import PAGES, Page
 from evaluation.figures.results import Results
 from evaluation.models import Report
-from evaluation.options import LabelOptions, Options, read_options
+from evaluation.reports.exports import labels_download, report_offer
+from evaluation.reports.options import LabelOptions, Options, read_options
+from evaluation.reports.stored import stored_report_open
 from evaluation.selectors import colour_slots
 from evaluation.services.reports import ReportState, report_request, report_state
 from evaluation.stats.report import ALL
@@ -85,10 +85,10 @@ def _status(study: Study, options: Options, *, waited: bool) -> dict[str, Any]:
 
 
 def _results(study: Study, report: Report, page: Page, options: Options, query: str) -> dict[str, Any]:
-    with archive_open(report.file) as archive:
-        known = options["condition"] in archive.summary.conditions
+    with stored_report_open(report.file) as stored:
+        known = options["condition"] in stored.summary.conditions
         condition = options["condition"] if known else ALL
-        results = Results(archive, condition, study.simulated, colour_slots(study), query, linked=True)
+        results = Results(stored, condition, study.simulated, colour_slots(study), query, linked=True)
         content = page.content(results)
         context = {"report": report, "results": results, "content": content, "condition_unknown": not known}
         return context | clip_list_context(study, page, results, content, options)

@@ -11,12 +11,12 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 
 from annotation.access import study_view
 from annotation.models import Study
-from evaluation.archive import archive_open
-from evaluation.exports import words_download
 from evaluation.figures.mapping import before_and_after
 from evaluation.figures.pages import PAGES
 from evaluation.figures.results import Results
 from evaluation.free_text import Category, answers_by_group, own_categories, shipped_categories
+from evaluation.reports.exports import words_download
+from evaluation.reports.stored import stored_report_open
 from evaluation.services.reports import report_request, report_state
 from evaluation.services.words import answers_decide, word_list_reset, word_list_save, word_list_upload
 from evaluation.views.chart_library import LIBRARY_VERSION
@@ -62,8 +62,8 @@ def agreement_part(request: HttpRequest, study: Study) -> HttpResponse:
     except InputError as error:
         return render(request, "words/agreement.html", context | {"problem": error})
     if state.latest and not (state.computing or state.failed):
-        with archive_open(state.latest.file) as archive:
-            results = Results(archive, simulated=study.simulated)
+        with stored_report_open(state.latest.file) as stored:
+            results = Results(stored, simulated=study.simulated)
             context |= {"results": results, "report": state.latest, "figures": before_and_after(results)}
         context["result_page"] = next(page for page in PAGES if page.slug == "agreement")  # whose downloads these are
     return render(request, "words/agreement.html", context)

@@ -7,7 +7,7 @@ from annotation.models import ColumnMapping, Membership, Role, Upload
 from annotation.selectors import clip_table, judgement_table
 from annotation.services.coders import coder_erase
 from annotation.services.studies import study_create
-from evaluation.archive import archive_open
+from evaluation.reports.stored import stored_report_open
 from foundation.jobs import run_pending
 from tests.small_study import finished_report
 from tests.uploading import upload
@@ -114,9 +114,9 @@ def test_a_psychopy_file_is_mapped_and_gives_the_published_figures(researcher, w
     researcher.goto(f"/studies/{study.pk}/agreement/")
     expect(researcher.get_by_text("0.87").first).to_be_visible(**SLOW)
     study.refresh_from_db()
-    with archive_open(finished_report(study).file) as archive:
-        assert archive.summary.figure("fleiss_kappa", "coders")["value"] == pytest.approx(0.872460, abs=1e-6)
-        assert archive.summary.figure("accuracy", "average coder")["value"] == pytest.approx(0.954167, abs=1e-6)
+    with stored_report_open(finished_report(study).file) as stored:
+        assert stored.summary.figure("fleiss_kappa", "coders")["value"] == pytest.approx(0.872460, abs=1e-6)
+        assert stored.summary.figure("accuracy", "average coder")["value"] == pytest.approx(0.954167, abs=1e-6)
 
 
 def test_a_wide_table_with_codes_and_a_repeat_is_settled_in_the_page(researcher, worker, study):

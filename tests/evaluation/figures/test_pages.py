@@ -3,17 +3,17 @@ import json
 import pytest
 import vl_convert
 
-from evaluation.archive import archive_open
 from evaluation.figures.pages import PAGES
 from evaluation.figures.results import Results
+from evaluation.reports.stored import stored_report_open
 from tests.small_study import fill, finished_report
 
 
 @pytest.mark.parametrize("simulated", [False, True])
 def test_every_chart_is_drawn_without_a_browser_and_says_if_it_is_simulated(study, simulated):
     fill(study)
-    with archive_open(finished_report(study).file) as archive:
-        results = Results(archive, simulated=simulated, classifier_slots={"Alpha": 2})
+    with stored_report_open(finished_report(study).file) as stored:
+        results = Results(stored, simulated=simulated, classifier_slots={"Alpha": 2})
         specs = [figure.spec for page in PAGES for figure in page.content(results).figures if figure.spec]
     drawings = [vl_convert.vegalite_to_svg(json.dumps(spec, allow_nan=False)) for spec in specs]
     assert {"Simulated data" in drawing for drawing in drawings} == {simulated}

@@ -1,8 +1,8 @@
 import pytest
 
-from evaluation.archive import archive_open
 from evaluation.figures import leaderboard, roc
 from evaluation.figures.results import Results
+from evaluation.reports.stored import stored_report_open
 from tests.small_study import ALL_RIGHT, add_outputs, fill, finished_report
 
 
@@ -10,8 +10,8 @@ from tests.small_study import ALL_RIGHT, add_outputs, fill, finished_report
 def results(study):
     fill(study)
     add_outputs(study, ALL_RIGHT, name="Beta.csv")
-    with archive_open(finished_report(study).file) as archive:
-        yield Results(archive)
+    with stored_report_open(finished_report(study).file) as stored:
+        yield Results(stored)
 
 
 def test_the_matrix_puts_the_better_source_first_with_the_sign_that_fits(results):

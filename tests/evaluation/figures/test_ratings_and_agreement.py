@@ -3,9 +3,9 @@ import pytest
 from django.urls import reverse
 
 from annotation.models import Upload
-from evaluation.archive import archive_open
 from evaluation.figures import agreement, panel_size, ratings
 from evaluation.figures.results import Results
+from evaluation.reports.stored import stored_report_open
 from tests.small_study import add_clips, add_judgements, finished_report, import_table
 
 
@@ -30,8 +30,8 @@ def test_splits_show_one_at_a_time_and_small_groups_and_pairs_are_private(study,
     add_judgements(study, "clip,coder,label,confidence\n" + "".join(rows))
     coders = [f"p{p},{'ab'[p % 2]},{'left' if p else 'right'}\n" for p in range(6)]
     import_table(study, Upload.Kind.CODERS, "coder,group,hand\n" + "".join(coders))
-    with archive_open(finished_report(study).file) as archive:
-        figures = [figure for page in (agreement, ratings) for figure in page.content(Results(archive)).figures]
+    with stored_report_open(finished_report(study).file) as stored:
+        figures = [figure for page in (agreement, ratings) for figure in page.content(Results(stored)).figures]
     private = [figure.title for figure in figures if figure.private]
     assert private == ["Coder against coder", "Confidence by label, split by hand"]
 

@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 import affectbench
-from evaluation.archive import archive_of
 from evaluation.figures.results import Results
 from evaluation.publishing import document
 from evaluation.publishing.methods import methods_paragraph
+from evaluation.reports.stored import stored_in_memory
 from tests.small_study import CLIPS, FRAMES, HALF_RIGHT, JUDGEMENTS
 
 HOSTILE = '<script>x</script>"'
@@ -49,7 +49,7 @@ def test_it_opens_offline_with_users_text_as_text(browser, tmp_path):
     ],
 )
 def test_the_methods_follow_the_settings_and_the_data(options, said, unsaid):
-    paragraph = methods_paragraph(Results(archive_of(affectbench.evaluate(**TABLES | options))))
+    paragraph = methods_paragraph(Results(stored_in_memory(affectbench.evaluate(**TABLES | options))))
     assert [words for words in said if words not in paragraph] == []
     assert [words for words in unsaid if words in paragraph] == []
 
@@ -69,6 +69,6 @@ def test_the_methods_say_where_clips_replace_subjects_and_how_ratings_are_compar
     judgements = judgements.assign(label=["fear", "anger"] * 9, genuineness=[1, 2, 4, 7, 3, 5] * 3)
     for method, test in (("default", "with Holm's correction; pooled t"), ("published", "the pooled t test")):
         report = affectbench.evaluate(clips=clips.assign(subject=list("stuvwz")), judgements=judgements, method=method)
-        paragraph = methods_paragraph(Results(archive_of(report)))
+        paragraph = methods_paragraph(Results(stored_in_memory(report)))
         assert "leave-one-clip-out where a figure rests on fewer than 5 subjects" in paragraph
         assert test in paragraph

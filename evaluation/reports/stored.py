@@ -13,8 +13,9 @@ import numpy as np
 import pandas as pd
 from django.core.files.storage import default_storage
 
-from evaluation import clip_lists, stats
-from evaluation.column_store import Columns, PagedTable, write_columns
+from evaluation import stats
+from evaluation.reports import clip_lists
+from evaluation.reports.column_store import Columns, PagedTable, write_columns
 from evaluation.stats.arrays import Flags
 from evaluation.stats.clip_results import ANSWERS, REFERENCES, VOTES
 from foundation.errors import InputError
@@ -24,17 +25,17 @@ LAYOUT_VERSION = 3
 PER_CLIP = ("labels", ANSWERS, REFERENCES, VOTES)
 
 
-def archive_store(folder: str, report: stats.Report) -> str:
+def report_store(folder: str, report: stats.Report) -> str:
     with tempfile.TemporaryFile() as file:
         _write(file, report)
         return store(folder, file, ".zip")
 
 
-def archive_of(report: stats.Report) -> "Archive":
+def stored_in_memory(report: stats.Report) -> "StoredReport":
     """In memory, for those who have no storage."""
     file = io.BytesIO()
     _write(file, report)
-    return Archive(zipfile.ZipFile(file))
+    return StoredReport(zipfile.ZipFile(file))
 
 
 def _write(file: IO[bytes], report: stats.Report) -> None:
@@ -50,12 +51,12 @@ def _write(file: IO[bytes], report: stats.Report) -> None:
 
 
 @contextmanager
-def archive_open(name: str) -> Iterator["Archive"]:
+def stored_report_open(name: str) -> Iterator["StoredReport"]:
     with default_storage.open(name) as file, zipfile.ZipFile(file) as archive:
-        yield Archive(archive)
+        yield StoredReport(archive)
 
 
-class Archive:
+class StoredReport:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
         self._columns = cache(partial(Columns, archive))

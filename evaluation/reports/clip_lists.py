@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from evaluation.column_store import Columns
+from evaluation.reports.column_store import Columns
 from evaluation.stats.arrays import Codes, Flags
 from evaluation.stats.clip_results import ANSWER
 from evaluation.stats.report import ALL

@@ -5,8 +5,8 @@ import pytest
 
 from affectbench.demo.expressions import EMOTIONS
 from affectbench.demo.simulation import simulate
-from evaluation.archive import archive_of
-from evaluation.clip_lists import CELL, ClipList
+from evaluation.reports.clip_lists import CELL, ClipList
+from evaluation.reports.stored import stored_in_memory
 from evaluation.stats import Inputs, Settings, evaluate
 from tests.small_study import fill, finished_report
 
@@ -16,9 +16,9 @@ def test_a_cell_has_clips_exactly_when_it_has_a_count(reference):
     study = simulate(coders=6, judgements_per_clip=3, classifiers=2)
     outputs = pd.concat(map(study.answers, study.classifiers)).iloc[3:]
     report = evaluate(Inputs(study.clips, study.judgements, None, outputs), Settings(EMOTIONS, reference=reference))
-    archive = archive_of(report)
+    stored = stored_in_memory(report)
     for cell in report.tables["confusions"].query("condition == 'posed'").itertuples():
-        clips = len(archive.clips("posed", ClipList(CELL, cell.source, cell.reference, cell.given)))
+        clips = len(stored.clips("posed", ClipList(CELL, cell.source, cell.reference, cell.given)))
         one_answer_a_clip = reference == "intended" and not cell.source.startswith("average")
         assert clips == cell.count if one_answer_a_clip else bool(cell.count) <= clips <= cell.count
 

@@ -11,17 +11,17 @@ from django.utils.text import slugify
 
 from annotation.models import Study
 from annotation.selectors import inputs_version
-from evaluation.archive import Archive, archive_open
-from evaluation.column_store import PagedTable
 from evaluation.free_text import word_table
 from evaluation.models import Report
-from evaluation.options import FILTERS, Options
+from evaluation.reports.column_store import PagedTable
+from evaluation.reports.options import FILTERS, Options
+from evaluation.reports.stored import StoredReport, stored_report_open
 from evaluation.services.reports import report_request
 from evaluation.stats.report import ALL
 from foundation.downloads import CSV, attachment
 from foundation.tables import csv_chunks
 
-PickClips = Callable[[Archive], PagedTable]
+PickClips = Callable[[StoredReport], PagedTable]
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,9 @@ def records(table: pd.DataFrame) -> list[dict[Any, Any]]:
 
 def labels_download(study: Study, offer: Offer, options: Options) -> StreamingHttpResponse:
     condition, show = options["condition"], options["show"]
-    with archive_open(offer.report.file) as archive:
-        archive.place_of(condition)  # refuses before the response has begun
-    return clips_download(study, offer, ["labels", condition, show], lambda archive: archive.labels(condition, show))
+    with stored_report_open(offer.report.file) as stored:
+        stored.place_of(condition)  # refuses before the response has begun
+    return clips_download(study, offer, ["labels", condition, show], lambda stored: stored.labels(condition, show))
 
 
 def clips_download(study: Study, offer: Offer, names: list[str], pick: PickClips) -> StreamingHttpResponse:
@@ -86,8 +86,8 @@ def download_headers(study: Study, offer: Offer, names: list[str], extension: st
 
 
 def _clip_chunks(report: Report, pick: PickClips, marks: dict[str, bool]) -> Iterator[bytes]:
-    with archive_open(report.file) as archive:
-        blocks = (block.assign(**marks) for block in pick(archive).blocks())
+    with stored_report_open(report.file) as stored:
+        blocks = (block.assign(**marks) for block in pick(stored).blocks())
         first = next(blocks)
         rows = (row for block in chain([first], blocks) for row in block.to_numpy(dtype=object).tolist())
         yield from csv_chunks(list(first.columns), rows)
