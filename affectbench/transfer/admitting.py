@@ -13,8 +13,8 @@ from affectbench.transfer.files import is_among, piece_starts
 from affectbench.transfer.tables import READ, RECORDINGS, Table
 from annotation.models import Round, Study
 from annotation.names import clip_key
-from annotation.protocol import Protocol
-from annotation.recruitment import Recruitment
+from annotation.rounds.protocol import Protocol
+from annotation.rounds.recruitment import Recruitment
 from annotation.scheme import Scale, Scheme
 from annotation.self_report.protocol import SelfProtocol
 from annotation.services.studies import scheme_of

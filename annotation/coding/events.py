@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from annotation.protocol import Protocol
+from annotation.rounds.protocol import Protocol
 from foundation.errors import InputError
 from foundation.limits import UNSTORABLE
 

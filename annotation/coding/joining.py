@@ -13,8 +13,8 @@ from annotation.coding.places import holds_expire
 from annotation.coding.seats import round_lock, seat_find
 from annotation.coding.services import coder_with
 from annotation.models import Coder, FormerToken, Round
-from annotation.protocol import Protocol
-from annotation.recruitment import Recruitment
+from annotation.rounds.protocol import Protocol
+from annotation.rounds.recruitment import Recruitment
 from annotation.services.coders import coder_erase
 from foundation.errors import InputError
 from foundation.secrets import digest, new_secret

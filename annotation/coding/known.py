@@ -5,7 +5,7 @@ import random
 from django.conf import settings
 
 from annotation.coding.sql import CoderRow
-from annotation.protocol_parts import KnownAnswer
+from annotation.rounds.protocol_parts import KnownAnswer
 
 SPREAD_PER_CLIP = 10  # where others may take the rest of the clips, so that the coder's share is unknown
 

@@ -10,8 +10,8 @@ from annotation.coding.check_clip import COUNTS
 from annotation.coding.events import MAX_OTHER_TEXT_LENGTH
 from annotation.coding.joining import TOKEN, entry_problem
 from annotation.models import Round
-from annotation.protocol import Protocol
-from annotation.recruitment import Recruitment
+from annotation.rounds.protocol import Protocol
+from annotation.rounds.recruitment import Recruitment
 from foundation.middleware import CONTENT_SECURITY_POLICY
 from foundation.secrets import digest
 

@@ -17,9 +17,9 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from annotation.models.trials import TrialState
-from annotation.protocol import Protocol
-from annotation.protocol_parts import KnownAnswer
-from annotation.recruitment import Recruitment
+from annotation.rounds.protocol import Protocol
+from annotation.rounds.protocol_parts import KnownAnswer
+from annotation.rounds.recruitment import Recruitment
 
 NO_QUOTA = 2**31 - 1
 TRIAL_COLUMNS = "id, clip_id, number, state, holding, ticket, viewings, failures, failure, right_label"

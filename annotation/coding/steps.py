@@ -8,8 +8,8 @@ from annotation.coding.desk import FAILURES_ALLOWED
 from annotation.coding.events import MAX_OTHER_TEXT_LENGTH
 from annotation.coding.services import check_present, coder_with
 from annotation.models import Clip, Coder, Round
-from annotation.protocol import Protocol
-from annotation.protocol_parts import PracticeClip, Question
+from annotation.rounds.protocol import Protocol
+from annotation.rounds.protocol_parts import PracticeClip, Question
 from foundation.errors import InputError
 from foundation.limits import UNSTORABLE
 

@@ -6,8 +6,8 @@ from typing import Any
 from annotation.models import Study
 from annotation.names import ClipIndex, clip_key
 from annotation.presets import PRESETS, Preset
-from annotation.protocol import Protocol
-from annotation.protocol_parts import MAX_ITEMS, KnownAnswer, PracticeClip, read_parts
+from annotation.rounds.protocol import Protocol
+from annotation.rounds.protocol_parts import MAX_ITEMS, KnownAnswer, PracticeClip, read_parts
 from annotation.scheme import Scale, Scheme
 from annotation.services.studies import scheme_of
 from foundation.errors import InputError

@@ -15,9 +15,9 @@ from annotation.clip_search import playable_named
 from annotation.coding.page import preview_response
 from annotation.models import Role, Round, Study
 from annotation.presets import PRESETS
-from annotation.protocol import Protocol
 from annotation.rounds.drafting import drafted, scheme_changes, starting_settings
 from annotation.rounds.forms import RoundForm, SelectionForm
+from annotation.rounds.protocol import Protocol
 from annotation.rounds.protocol_form import ProtocolForm
 from annotation.rounds.rows import RowsField
 from annotation.rounds.selection import FINEST, has_split_clips

@@ -5,7 +5,7 @@ from typing import Any, cast
 from django import forms
 
 from annotation.models import Study
-from annotation.recruitment import SERVICES
+from annotation.rounds.recruitment import SERVICES
 from annotation.rounds.selection import (
     FINEST,
     HAS_PARTS,

@@ -2,7 +2,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from annotation.models import Invitation, Round
-from annotation.recruitment import Recruitment
+from annotation.rounds.recruitment import Recruitment
 from foundation.addresses import public_address
 
 

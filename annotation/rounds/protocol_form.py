@@ -4,8 +4,8 @@ from typing import Any
 
 from django import forms
 
-from annotation.page_words import PAGE_WORDS
-from annotation.protocol import MAX_LABEL_TEXT_LENGTH, MAX_TEXT_LENGTH, RANGES
+from annotation.rounds.page_words import PAGE_WORDS
+from annotation.rounds.protocol import MAX_LABEL_TEXT_LENGTH, MAX_TEXT_LENGTH, RANGES
 from annotation.rounds.rows import RowsField
 from annotation.scheme import MAX_LABEL_LENGTH
 

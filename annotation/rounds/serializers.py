@@ -4,10 +4,10 @@ from rest_framework import serializers
 
 from annotation.models import Invitation, Role, Round
 from annotation.presets import PRESETS
-from annotation.protocol import OTHER_TEXT_CHOICES
-from annotation.protocol_parts import QUESTION_KINDS
-from annotation.recruitment import SERVICES
 from annotation.rounds.links import coding_link, invitation_link
+from annotation.rounds.protocol import OTHER_TEXT_CHOICES
+from annotation.rounds.protocol_parts import QUESTION_KINDS
+from annotation.rounds.recruitment import SERVICES
 from annotation.services.recruitment import MAX_INVITATIONS
 
 MAX_CRITERIA = 10

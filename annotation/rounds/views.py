@@ -10,11 +10,11 @@ from django.views.decorators.http import require_POST
 
 from annotation.access import study_view
 from annotation.models import Role, Round, Study
-from annotation.recruitment import SERVICES
 from annotation.remembering import until_changed
 from annotation.rounds.forms import InvitationsForm, RecruitmentForm
 from annotation.rounds.links import invitation_link, link_to_paste
 from annotation.rounds.progress import progress_of, rounds_with_counts
+from annotation.rounds.recruitment import SERVICES
 from annotation.rounds.selection import playable_clips
 from annotation.services import rounds as services
 from annotation.services.recruitment import invitation_revoke, invitations_create, recruitment_of, recruitment_update

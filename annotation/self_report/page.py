@@ -7,7 +7,7 @@ from django.shortcuts import render
 
 from annotation.coding.services import UnknownCoderError
 from annotation.models import Round
-from annotation.page_words import PAGE_WORDS
+from annotation.rounds.page_words import PAGE_WORDS
 from annotation.self_report.protocol import SelfProtocol
 from annotation.self_report.rating import MAX_NOTE_LENGTH, subject_with
 

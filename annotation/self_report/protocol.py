@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from math import ceil, floor
 from typing import Any
 
-from annotation.protocol import MAX_TEXT_LENGTH
+from annotation.rounds.protocol import MAX_TEXT_LENGTH
 from foundation.errors import InputError
 from foundation.secrets import digest
 

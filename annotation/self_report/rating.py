@@ -13,7 +13,7 @@ from annotation.coding.joining import TOKEN
 from annotation.coding.seats import round_lock
 from annotation.coding.services import UnknownCoderError
 from annotation.models import Recording, Round, SelfReport, Subject
-from annotation.page_words import PAGE_WORDS
+from annotation.rounds.page_words import PAGE_WORDS
 from annotation.self_report.protocol import MAX_INTERVAL_S, SelfProtocol
 from foundation.errors import InputError
 

@@ -7,7 +7,7 @@ from django.db.models import F
 
 from annotation.models import Clip, LogEntry, Round, Study
 from annotation.names import clip_key
-from annotation.protocol import Protocol
+from annotation.rounds.protocol import Protocol
 from annotation.selectors import CLIP_COLUMNS, VIDEO_COLUMNS
 from annotation.services.log import log
 from annotation.services.studies import column_order_extend, study_touch

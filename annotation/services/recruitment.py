@@ -6,7 +6,7 @@ from typing import Any
 from django.db import transaction
 
 from annotation.models import Coder, Invitation, LogEntry, Round
-from annotation.recruitment import Recruitment
+from annotation.rounds.recruitment import Recruitment
 from annotation.services.log import log
 from annotation.services.rounds import MAX_NAME_LENGTH, round_lock
 from foundation.errors import InputError

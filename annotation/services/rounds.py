@@ -8,8 +8,8 @@ from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation.models import Clip, Coverage, LogEntry, Recording, Round, Study
-from annotation.protocol import Protocol
 from annotation.rounds.drafting import drafted, preset_of, scheme_changes, starting_settings
+from annotation.rounds.protocol import Protocol
 from annotation.rounds.selection import Criterion, checked_selection, playable_clips, selected
 from annotation.scheme import Scheme
 from annotation.self_report.subjects import has_self_reports, subjects_enrol

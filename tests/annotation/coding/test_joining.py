@@ -11,7 +11,7 @@ from django.utils import timezone
 from annotation.coding import joining
 from annotation.coding.places import holds_expire
 from annotation.models import Coder, Judgement, Round
-from annotation.recruitment import Recruitment
+from annotation.rounds.recruitment import Recruitment
 from annotation.services.rounds import round_close
 from foundation.errors import InputError
 from tests.coder_client import CoderClient, event, join

@@ -7,7 +7,7 @@ from annotation.coding.joining import resume_secret_issue
 from annotation.coding.page import NOTICES, PAUSES, preview_response
 from annotation.models import Coder, Judgement, Round
 from annotation.presets import WORD_LIST
-from annotation.protocol import Protocol
+from annotation.rounds.protocol import Protocol
 from annotation.services.studies import scheme_of
 from tests.coder_page import await_form, await_screen, begin, carry_on, judge, start
 

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from annotation.models import Clip, Role
 from annotation.presets import PRESETS
-from annotation.protocol import Protocol
+from annotation.rounds.protocol import Protocol
 from annotation.rounds.protocol_form import ProtocolForm
 from annotation.rounds.serializers import ProtocolSerializer
 from annotation.scheme import Scheme

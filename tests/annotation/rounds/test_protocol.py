@@ -3,7 +3,7 @@ import json
 import pytest
 
 from annotation.presets import PRESETS
-from annotation.protocol import Protocol
+from annotation.rounds.protocol import Protocol
 from foundation.errors import InputError
 
 SCHEME = PRESETS["standard"].scheme

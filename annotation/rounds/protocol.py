@@ -5,8 +5,8 @@ import re
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Self
 
-from annotation.page_words import PAGE_WORDS
-from annotation.protocol_parts import MAX_SHORT_TEXT_LENGTH, KnownAnswer, PracticeClip, Question, read_parts
+from annotation.rounds.page_words import PAGE_WORDS
+from annotation.rounds.protocol_parts import MAX_SHORT_TEXT_LENGTH, KnownAnswer, PracticeClip, Question, read_parts
 from annotation.scheme import Scale, Scheme
 from foundation.errors import InputError
 from foundation.secrets import digest
