@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from annotation.spans import Span
+from annotation.segments.spans import Span
 from annotation.video import Converted
 from benchmarks.cutting import HOUR_S, hour_of_video
 from benchmarks.machine import find_chromium

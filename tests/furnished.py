@@ -8,6 +8,7 @@ from annotation.members.invitations import invitation_create
 from annotation.models import Layer, Role, Round, Study, Upload
 from annotation.recordings.uploads import upload_begin
 from annotation.segments.services import layer_create
+from annotation.segments.spans import Span
 from annotation.self_report.protocol import SelfProtocol
 from annotation.self_report.rating import subject_consent
 from annotation.self_report.services import self_round_create
@@ -15,7 +16,6 @@ from annotation.services.recruitment import invitations_create
 from annotation.services.rounds import round_create, round_open
 from annotation.services.studies import study_create
 from annotation.services.uploads import upload_create
-from annotation.spans import Span
 from evaluation.models import Run
 from foundation.jobs import run_pending
 from foundation.models import User

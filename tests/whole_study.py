@@ -16,6 +16,7 @@ from annotation.recordings.cutting import clip_split, recording_cut
 from annotation.recordings.uploads import MIN_CHUNK_BYTES, chunk_store, upload_begin
 from annotation.scheme import CONFIDENCE, GENUINENESS, Scale, Scheme
 from annotation.segments.services import final_save, own_layer_save
+from annotation.segments.spans import Span
 from annotation.self_report.services import self_round_create
 from annotation.services.coders import coder_set_excluded
 from annotation.services.recruitment import invitations_create, recruitment_update
@@ -23,7 +24,6 @@ from annotation.services.rounds import round_create, round_open
 from annotation.services.studies import study_create
 from annotation.services.uploads import upload_create
 from annotation.services.videos import stored_video
-from annotation.spans import Span
 from evaluation.publishing.services import document_request, share_create
 from evaluation.services.uploads import outputs_upload
 from evaluation.services.words import answers_decide, word_list_save

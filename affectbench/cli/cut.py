@@ -10,7 +10,7 @@ from foundation.errors import InputError
 from foundation.words import counted
 
 if TYPE_CHECKING:
-    from annotation.spans import Span
+    from annotation.segments.spans import Span
     from annotation.video import Timeline
 
 TABLE = "clips.csv"
@@ -31,9 +31,9 @@ def command(video: Path, segments: Path, tier: str | None, media: str | None, un
 
     A clip holds the frames that start in [begin, end), counted from the video's first frame.
     """
-    from annotation.cuts import check_frames, kept_s
     from annotation.elan.choices import ChoiceNeededError, Choices
     from annotation.elan.files import read_spans
+    from annotation.segments.cuts import check_frames, kept_s
     from annotation.video import read_timeline
     from foundation.files import Source
 
@@ -60,7 +60,7 @@ def command(video: Path, segments: Path, tier: str | None, media: str | None, un
 
 
 def _named(recording: str, spans: "list[Span]") -> "dict[str, Span]":
-    from annotation.cuts import clip_name
+    from annotation.segments.cuts import clip_name
 
     named: dict[str, Span] = {}
     for span in spans:
@@ -75,7 +75,7 @@ def _refuse_overwriting(out: Path, files: list[str]) -> None:
 
 def _write(timeline: "Timeline", clips: "dict[str, Span]", out: Path) -> None:
     """The files appear together, so a cut that fails or is interrupted leaves none."""
-    from annotation.cuts import span_columns
+    from annotation.segments.cuts import span_columns
     from annotation.video import cut, frames_in, on_all_cores
     from foundation.tables import csv_chunks
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from annotation.spans import Span
+from annotation.segments.spans import Span
 from foundation.errors import InputError
 from foundation.tables import listed, quoted
 from foundation.words import counted

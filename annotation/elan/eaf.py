@@ -12,7 +12,7 @@ from defusedxml.ElementTree import fromstring
 
 from annotation.elan.choices import ChoiceNeededError, Choices, SpanFile, choose_tier
 from annotation.names import clip_key, names_video
-from annotation.spans import MAX_LABEL_LENGTH, Span, seconds
+from annotation.segments.spans import MAX_LABEL_LENGTH, Span, seconds
 from foundation.errors import InputError
 from foundation.tables import listed, quoted
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from annotation.elan.choices import PER_SECOND, Choices, SpanFile
 from annotation.elan.eaf import Document
 from annotation.elan.table import table_spans
-from annotation.spans import check_spans
+from annotation.segments.spans import check_spans
 from foundation.errors import InputError
 from foundation.files import Source
 from foundation.tables import listed

@@ -9,7 +9,7 @@ from annotation.elan.choices import Choices, SpanFile, choose_tier
 from annotation.elan.headerless import headerless_cells, lacks_header
 from annotation.elan.times import read_times
 from annotation.names import clip_key
-from annotation.spans import Span
+from annotation.segments.spans import Span
 from foundation.errors import InputError
 from foundation.files import Source
 from foundation.tables import Problems, Table, column_key, column_names, find_columns, listed, quoted, read_table

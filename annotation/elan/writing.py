@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import numpy as np
 
-from annotation.spans import Span
+from annotation.segments.spans import Span
 from annotation.video import frames_in
 
 SCHEMA = {

@@ -11,14 +11,14 @@ from typing import Any, TypedDict
 
 from django.db import transaction
 
-from annotation.cuts import check_frames, clip_name, kept_s, span_columns
 from annotation.models import Clip, Layer, Recording
 from annotation.names import clip_key
 from annotation.recordings.frame_times import stored_frame_times
+from annotation.segments.cuts import check_frames, clip_name, kept_s, span_columns
 from annotation.segments.services import spans_of
+from annotation.segments.spans import Span, seconds
 from annotation.services.studies import column_order_extend, study_touch
 from annotation.services.videos import stored_video
-from annotation.spans import Span, seconds
 from annotation.video import Converted, cut, frames_in, on_all_cores, read_timeline
 from annotation.video.encoding import VIDEO as VIDEO_FILE
 from annotation.video.encoding import finish

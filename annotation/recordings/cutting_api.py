@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from annotation.access import StudyAPIView
 from annotation.recordings.cutting import MAX_CUT_NAME_LENGTH, clip_split, cutting_summary, recording_cut
-from annotation.spans import MAX_SPANS
+from annotation.segments.spans import MAX_SPANS
 from foundation.api import JobSerializer
 
 

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from annotation.access import StudyAPIView
 from annotation.models import Layer, Recording, Segment
 from annotation.segments import selectors, services
-from annotation.spans import MAX_SPANS, Span
+from annotation.segments.spans import MAX_SPANS, Span
 from foundation.accounts.acting import acting_user
 from foundation.api import validated
 

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from django.db import transaction
 
 from annotation.models import Layer, LogEntry, Recording, Segment
+from annotation.segments.spans import Span, check_spans
 from annotation.services.log import log
-from annotation.spans import Span, check_spans
 from foundation.errors import InputError
 from foundation.models import User
 

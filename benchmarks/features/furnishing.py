@@ -17,12 +17,12 @@ from annotation.models import Coder, Judgement, Layer, LogEntry, Recording, Role
 from annotation.recordings.services import recording_store
 from annotation.recordings.uploads import upload_begin
 from annotation.segments.services import layer_create
+from annotation.segments.spans import Span
 from annotation.self_report.services import self_round_create
 from annotation.services.recruitment import invitations_create
 from annotation.services.rounds import round_create, round_open
 from annotation.services.studies import study_touch
 from annotation.services.uploads import upload_create
-from annotation.spans import Span
 from annotation.video import encode_frames
 from benchmarks.features.inputs import Files, free_texts, seed
 from evaluation.models import Run

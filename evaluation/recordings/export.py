@@ -13,7 +13,7 @@ from annotation.elan.writing import write_eaf
 from annotation.models import Judgement, Recording
 from annotation.recordings.frame_times import stored_frame_times
 from annotation.segments.selectors import layers_compared
-from annotation.spans import Span
+from annotation.segments.spans import Span
 from evaluation.figures.one_clip import VOTE_FIELDS, counted_votes
 from evaluation.stats import Settings
 from evaluation.stats.consensus import winners

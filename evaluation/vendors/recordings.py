@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from annotation.names import ClipIndex
-from annotation.spans import seconds
+from annotation.segments.spans import seconds
 from annotation.video import frames_in
 from evaluation.vendors.base import Answers, Frames
 from evaluation.vendors.summary import Understanding

@@ -10,7 +10,7 @@ from annotation.elan.choices import ChoiceNeededError, Choices
 from annotation.elan.eaf import Document
 from annotation.elan.files import MAX_BYTES, read_spans
 from annotation.elan.writing import write_eaf
-from annotation.spans import Span
+from annotation.segments.spans import Span
 from annotation.video import frames_in
 from foundation.errors import InputError
 from foundation.files import Source

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from annotation.models import Layer, Segment
 from annotation.segments.services import layer_create
-from annotation.spans import Span
+from annotation.segments.spans import Span
 from tests.recordings import small_recording
 
 TIERS = b"tier,begin,end,label\nface,0.5,1,<i>smile\nhand,1,9,wave\nface,2,3,frown\n"

@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 
-from annotation.cuts import kept_s
 from annotation.models import Upload
 from annotation.recordings.cutting import clip_split, cutting_summary, orders_cut, recording_cut
 from annotation.recordings.services import recording_store
 from annotation.rounds.selection import selected
+from annotation.segments.cuts import kept_s
 from annotation.segments.services import final_save
-from annotation.spans import Span
+from annotation.segments.spans import Span
 from annotation.video import convert
 from foundation.errors import InputError
 from foundation.jobs import run_pending

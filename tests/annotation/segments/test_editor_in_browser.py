@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from annotation.recordings.services import recording_store, screen_store
 from annotation.segments.services import own_layer_save
-from annotation.spans import Span
+from annotation.segments.spans import Span
 from annotation.video import convert
 from tests.numbered_video import BITS, numbered_video
 from tests.segment_editor import SegmentEditor

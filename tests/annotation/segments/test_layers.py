@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from annotation.segments.services import layer_create, own_layer_save, spans_of
-from annotation.spans import Span
+from annotation.segments.spans import Span
 
 
 @pytest.fixture

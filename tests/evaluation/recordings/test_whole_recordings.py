@@ -5,8 +5,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from annotation.models import Layer, Recording
 from annotation.recordings.services import recording_delete
 from annotation.segments.services import layer_create
+from annotation.segments.spans import Span
 from annotation.services.studies import study_touch
-from annotation.spans import Span
 from evaluation.models import Score
 from evaluation.services.runs import runs_bring_up_to_date
 from evaluation.services.uploads import upload_confirm

@@ -6,7 +6,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from annotation.spans import Span, span_name
+from annotation.segments.spans import Span, span_name
 from annotation.video import frames_in
 from foundation.errors import InputError, Problem
 
