@@ -9,7 +9,8 @@ from django.db.models import QuerySet
 from annotation.models import Recording, Round, Study
 from annotation.self_report.protocol import SelfProtocol
 from annotation.self_report.subjects import has_self_reports, subjects_enrol
-from annotation.services.rounds import checked_name, round_lock, round_update, study_lock
+from annotation.services.rounds import checked_name, round_lock, round_update
+from annotation.services.studies import study_hold
 from foundation.errors import InputError
 
 
@@ -30,7 +31,7 @@ def settings_of(round_: Round) -> dict[str, Any]:
 @transaction.atomic
 def self_round_create(study: Study, *, name: str, recordings: Sequence[int] | None = None, **settings: Any) -> Round:
     """A draft. `settings` are fields of `SelfProtocol`. Without `recordings`, it takes all that can be rated."""
-    study_lock(study)
+    study_hold(study)
     round_ = Round(study=study, kind=Round.Kind.SELF_ANNOTATION, invitation_only=True)
     round_.name = checked_name(round_, name)
     round_.protocol = _checked_protocol(study, {"emotions": study.labels} | settings)
@@ -45,7 +46,7 @@ def self_round_update(
 ) -> None:
     """Change what is given. Once there are self-reports, only the name can change."""
     study = round_.study
-    study_lock(study)
+    study_hold(study)
     round_lock(round_)
     round_update(round_, name=name)
     protocol = _checked_protocol(study, round_.protocol | settings)

@@ -14,7 +14,7 @@ from annotation.rounds.selection import Criterion, checked_selection, playable_c
 from annotation.scheme import Scheme
 from annotation.self_report.subjects import has_self_reports, subjects_enrol
 from annotation.services.log import log
-from annotation.services.studies import study_touch, study_update
+from annotation.services.studies import study_hold, study_touch, study_update
 from foundation.bulk import insert_frame
 from foundation.errors import InputError
 from foundation.models import User
@@ -42,7 +42,7 @@ def round_create(
     study: Study, *, name: str, preset: str = "", selection: Sequence[Criterion] = (), **settings: Any
 ) -> Round:
     """A draft. `settings` are fields of `Protocol`, in their JSON form. The study gains the labels that it lacks."""
-    study_lock(study)
+    study_hold(study)
     round_ = Round(study=study, invitation_only=preset_of(study, preset).invitation_only)
     round_.name, round_.selection = checked_name(round_, name), checked_selection(study, selection)
     protocol, scheme = drafted(study, starting_settings(study, preset) | settings)
@@ -63,7 +63,7 @@ def round_update(
 ) -> None:
     """Change what is given. Once there are judgements, only the name can change."""
     study = round_.study
-    study_lock(study)
+    study_hold(study)
     round_lock(round_)
     if not round_.is_self_annotation:
         _protocol_change(round_, selection, settings, restart_coders)
@@ -80,7 +80,7 @@ def round_update(
 def round_copy(round_: Round, *, name: str = "", **changes: Any) -> Round:
     """A draft with its own link. Codes and invitations stay behind: they belong to one study at the service."""
     study = round_.study
-    study_lock(study)
+    study_hold(study)
     round_lock(round_)
     copy = study.rounds.create(
         name=unused_name(study, f"{round_.name[: MAX_NAME_LENGTH - 20]} (copy #)"),
@@ -187,11 +187,6 @@ def _return_to_start(round_: Round, restart_coders: bool) -> None:
     round_.invitations.update(coder=None)
     round_.coders.all().delete()
     round_.coverage.all().delete()
-
-
-def study_lock(study: Study) -> None:
-    """Its scheme and clips then stay as they are until the transaction ends."""
-    study.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))
 
 
 def round_lock(round_: Round) -> None:
