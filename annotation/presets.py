@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from annotation.scheme import CONFIDENCE, GENUINENESS, Scheme
+from annotation.scheme import CONFIDENCE, GENUINENESS, SIX_EMOTIONS, Scheme
 
-SIX_EMOTIONS = ("anger", "disgust", "fear", "happiness", "sadness", "surprise")
 LEARNING_STATES = ("confused", "interested", "surprised", "happy", "bored", "annoyed", "neutral")
 # Model-written, and not validated. It names none of the labels, so that it widens vocabulary without steering.
 WORD_LIST = """amused, cheerful, content, delighted, pleased, proud, relieved

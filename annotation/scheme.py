@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from foundation.errors import InputError
 
+SIX_EMOTIONS = ("anger", "disgust", "fear", "happiness", "sadness", "surprise")
 MAX_LABELS = 60
 MAX_LABEL_LENGTH = 60
 MAX_SCALES = 12

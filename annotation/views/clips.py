@@ -26,7 +26,7 @@ MEDIA_TYPES = {"video": "video/mp4", "poster": "image/jpeg"}
 
 @study_view()
 def clip_list(request: HttpRequest, study: Study) -> HttpResponse:
-    query = request.GET.get("q", "").replace("\0", "").strip()
+    query = request.GET.get("q", "").strip()
     ids: Any = clips_found(study, query) if query else study.clips.order_by("name").values_list("id", flat=True)
     page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
     clips = Clip.objects.filter(pk__in=list(page)).order_by("name")

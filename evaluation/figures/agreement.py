@@ -1,7 +1,5 @@
 """Agreement among coders, and among classifiers."""
 
-from math import floor
-
 from evaluation.figures import charts, coder_pairs, gaps, mapping, panel_size
 from evaluation.figures.p_values import p_cell
 from evaluation.figures.parts import Cell, Column, Content, Figure, Table, Tile, decimals, percent
@@ -92,7 +90,7 @@ def _by_label(results: Results, groups: list[str]) -> Figure:
     titles = [title for group in groups for title in (group.capitalize(), f"p, {group}")]
     spec = None
     if points:
-        axis = charts.value_axis("Fleiss' kappa", ".1f", min(floor(min(p["low"] for p in points) * 10) / 10, 0))
+        axis = charts.kappa_axis(points)
         spec = results.chart(charts.grouped_dots(points, axis, {g.capitalize(): GROUPS[g] for g in groups}))
     return Figure(
         "kappa",

@@ -1,6 +1,7 @@
 """Vega-Lite specs. Users' text goes into data and domains only, never into a field name or an expression."""
 
 from collections.abc import Mapping, Sequence
+from math import floor
 from typing import Any
 
 from evaluation.figures.parts import Spec
@@ -34,6 +35,11 @@ def dots_and_whiskers(
     ]
     lines = _line_to_beat(line_at, axis) if line_at else []
     return {"data": {"values": rows}, "height": {"step": step}, "layer": [*lines, *layers]}
+
+
+def kappa_axis(points: list[Spec]) -> Spec:
+    """From 0, or from the tenth below the lowest whisker where that is negative."""
+    return value_axis("Fleiss' kappa", ".1f", min(floor(min(point["low"] for point in points) * 10) / 10, 0))
 
 
 def grouped_dots(

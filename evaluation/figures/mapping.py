@@ -1,7 +1,5 @@
 """The coders' agreement before and after their "other" answers were mapped to labels."""
 
-from math import floor
-
 from evaluation.figures import charts
 from evaluation.figures.parts import Cell, Column, Figure, Table, decimals, percent
 from evaluation.figures.results import Results
@@ -32,7 +30,7 @@ def before_and_after(results: Results) -> list[Figure]:
     rows.append([Cell("Raw agreement"), *(estimate.cell(percent) for estimate in raw)])
     spec = None
     if points:
-        axis = charts.value_axis("Fleiss' kappa", ".1f", min(floor(min(p["low"] for p in points) * 10) / 10, 0))
+        axis = charts.kappa_axis(points)
         spec = results.chart(charts.grouped_dots(points, axis, dict(zip(STAGES, (FAINT, ACCENT), strict=True))))
     return [
         Figure(

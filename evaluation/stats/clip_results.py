@@ -31,7 +31,7 @@ def analyse(context: Context, findings: Findings) -> None:
 
     whole = context.reference.whole_consensus or targets
     reference = by_clip(whole.clip, whole.label)
-    given = np.where(data.outputs.label == MISSING, data.undetermined, data.outputs.label)
+    given = data.classifier_answers
     answers = dict(zip(classifier_names(data), given.T, strict=True))
     if PANEL in of_kind:
         answers[PANEL] = by_clip(of_kind[PANEL].clip, of_kind[PANEL].given)

@@ -21,7 +21,7 @@ def analyse(context: Context, findings: Findings) -> None:
     if not data.coders:
         return
     votes = ratio(context.votes, context.votes.sum(axis=1, keepdims=True))
-    given = np.where(data.outputs.label == MISSING, data.undetermined, data.outputs.label)
+    given = data.classifier_answers
     agreement = np.take_along_axis(votes, given, axis=1)
     names = classifier_names(data)
     for code, name in enumerate(names):

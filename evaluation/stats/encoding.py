@@ -70,6 +70,11 @@ class Encoded:
     def undetermined(self) -> int:
         return len(self.labels) - 1
 
+    @property
+    def classifier_answers(self) -> Codes:
+        """Clips by classifiers. A clip that a classifier never reported counts as undetermined."""
+        return np.where(self.outputs.label == MISSING, self.undetermined, self.outputs.label)
+
     @cached_property
     def clips_by_name(self) -> Codes:
         return np.asarray(self.clips["clip"].argsort(), dtype=np.intp)

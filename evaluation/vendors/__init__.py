@@ -3,8 +3,8 @@
 To add a format, write a module with a `FORMAT` (see `base.Format`) and list it in `registry.FORMATS`.
 """
 
+from annotation.scheme import SIX_EMOTIONS
 from evaluation.vendors.base import Frames, Options
-from evaluation.vendors.labels import SIX_EMOTIONS
 from evaluation.vendors.scales import SCALES, UnclearScaleError
 from evaluation.vendors.scoring import Scored, score_outputs
 

@@ -8,7 +8,6 @@ from annotation import synonyms
 from foundation.errors import InputError
 from foundation.tables import column_key, listed, quoted
 
-SIX_EMOTIONS = ("anger", "disgust", "fear", "happiness", "sadness", "surprise")
 MAX_LABELS = 100
 EMOTION_OF = synonyms.EMOTION_OF | {"surprisepositive": "surprise", "surprisenegative": "surprise"}  # Hume's two
 _AFFIX = r"(?:p|prob|proba|probability|score|scores|share|emotion|emotions|evidence|confidence|percent|pct)"

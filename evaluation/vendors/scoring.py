@@ -9,10 +9,11 @@ from typing import Any
 import pandas as pd
 
 from annotation.names import ClipIndex, clip_key, clip_stem
+from annotation.scheme import SIX_EMOTIONS
 from evaluation.vendors import json_empty
 from evaluation.vendors.base import Answers, Format, Frames, Options, Upload, count_shared_folders
 from evaluation.vendors.batches import Batch, batches
-from evaluation.vendors.labels import SIX_EMOTIONS, LabelMap
+from evaluation.vendors.labels import LabelMap
 from evaluation.vendors.outputs import Outputs
 from evaluation.vendors.parts import read_in_parts
 from evaluation.vendors.recordings import ByTime, Whole
