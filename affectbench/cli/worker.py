@@ -11,8 +11,8 @@ QUEUES = ("default", "reports", "video")  # as in foundation.jobs, which `--help
 
 @click.command()
 @click.option("--queue", type=click.Choice(QUEUES), help="Serve only this one, instead of all.")
-@click.option("--concurrency", default=2, show_default=True, type=click.IntRange(1, 64), help="Jobs at once, a queue.")
-def command(queue: str | None, concurrency: int) -> None:
+@click.option("--concurrency", type=click.IntRange(1, 64), help="Jobs at once, a queue: 2, but a video for each core.")
+def command(queue: str | None, concurrency: int | None) -> None:
     """Do background jobs, where REDIS_URL is set."""
     from django.conf import settings
     from django.db import connection
@@ -41,12 +41,13 @@ def command(queue: str | None, concurrency: int) -> None:
     return None
 
 
-def _serve_queue(queue: str, concurrency: int) -> None:
+def _serve_queue(queue: str, concurrency: int | None) -> None:
     from affectbench.celery import app
     from affectbench.server.children import end_with_parent
     from affectbench.server.worker import NICENESS
 
     end_with_parent()
     os.nice(NICENESS)
+    concurrency = concurrency or (os.cpu_count() if queue == "video" else None) or 2
     options = [f"--queues={queue}", f"--hostname={queue}@%h", f"--concurrency={concurrency}"]
     app.worker_main(["--quiet", "worker", *options, "--without-gossip", "--without-mingle", "--without-heartbeat"])
