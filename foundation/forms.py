@@ -1,8 +1,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.contrib import messages
 from django.forms import BaseForm
 from django.forms.renderers import TemplatesSetting
+from django.http import HttpRequest
 
 from foundation.errors import InputError
 
@@ -20,3 +22,12 @@ def refusals_on(form: BaseForm) -> Iterator[None]:
     except InputError as error:
         for line in str(error).splitlines():
             form.add_error(None, line)
+
+
+@contextmanager
+def refusals_shown(request: HttpRequest) -> Iterator[None]:
+    """For an action without a form: show a service's refusal at the top of the next page."""
+    try:
+        yield
+    except InputError as error:
+        messages.error(request, str(error))

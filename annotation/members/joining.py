@@ -13,6 +13,7 @@ from foundation.accounts.services import user_build
 from foundation.accounts.throttle import remember_browser
 from foundation.accounts.views import email_change
 from foundation.errors import InputError
+from foundation.forms import refusals_shown
 from foundation.models import User
 
 
@@ -23,15 +24,13 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         return render(request, "members/closed.html", status=404)
     study, is_post = invitation.inviter.study, request.method == "POST"
     form = NewAccountForm(request.POST if is_post else None)
-    try:
+    with refusals_shown(request):
         if is_post and isinstance(request.user, User):
             invitation_accept(invitation, request.user)
             return redirect("study", study.pk)
         if form.is_valid():
             _join_with_new_account(request, invitation, form)
             return remember_browser(request, redirect("study", study.pk))
-    except InputError as error:
-        messages.error(request, str(error))
     is_member = study.memberships.filter(user=request.user.pk).exists()
     return render(request, "members/join.html", {"invitation": invitation, "form": form, "is_member": is_member})
 

@@ -10,8 +10,7 @@ from annotation.members.services import member_remove, member_set_role
 from annotation.models import Role, Study
 from foundation.accounts.acting import acting_user
 from foundation.addresses import public_address
-from foundation.errors import InputError
-from foundation.forms import refusals_on
+from foundation.forms import refusals_on, refusals_shown
 
 
 class RoleForm(forms.Form):
@@ -44,11 +43,9 @@ def members(request: HttpRequest, study: Study) -> HttpResponse:
 @study_view(read=Role.OWNER, write=Role.OWNER)
 @require_POST
 def invitation_end(request: HttpRequest, study: Study, member_invitation_id: int) -> HttpResponse:
-    try:
+    with refusals_shown(request):
         invitation_revoke(get_object_or_404(invitations_to(study), pk=member_invitation_id), by=acting_user(request))
         messages.success(request, "The invitation is revoked.")
-    except InputError as error:
-        messages.error(request, str(error))
     return redirect("members", study.pk)
 
 
@@ -56,14 +53,12 @@ def invitation_end(request: HttpRequest, study: Study, member_invitation_id: int
 @require_POST
 def member_change(request: HttpRequest, study: Study, member_id: int) -> HttpResponse:
     membership, by = get_object_or_404(study.memberships, pk=member_id), acting_user(request)
-    try:
+    with refusals_shown(request):
         if "remove" in request.POST:
             member_remove(membership, by=by)
             messages.success(request, f"{membership.user} is no longer a member.")
         elif (form := RoleForm(request.POST)).is_valid():
             member_set_role(membership, by=by, **form.cleaned_data)
             messages.success(request, f"The role of {membership.user} is now {membership.get_role_display().lower()}.")
-    except InputError as error:
-        messages.error(request, str(error))
     still_owner = study.memberships.filter(user=by, role=Role.OWNER).exists()
     return redirect("members", study.pk) if still_owner else redirect("studies")

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from annotation.access import study_view
 from annotation.exports import payment_download
-from annotation.models import Coder, LogEntry, Role, Study
+from annotation.models import Coder, LogEntry, Role, Round, Study
 from annotation.quality.checks import quality_freshness, quality_request
 from annotation.quality.flags import FLAGS
 from annotation.quality.resuming import resume_link_issue
@@ -16,7 +16,7 @@ from annotation.quality.selectors import coders_identified, coders_listed
 from annotation.quality.serializers import CoderQuerySerializer, IdentitySerializer
 from annotation.services.coders import coder_erase, coder_set_excluded
 from foundation.accounts.acting import acting_user
-from foundation.errors import InputError
+from foundation.forms import refusals_shown
 
 PAGE_SIZE = 50
 # Each column's title and first order, which puts the most doubtful coders on top.
@@ -42,7 +42,7 @@ def coder_list(request: HttpRequest, study: Study) -> HttpResponse:
     context = _quality_context(request, study) | {
         "query": query,
         "columns": [_column(title, first, query["sort"]) for title, first in COLUMNS],
-        "rounds": study.rounds.filter(kind="coding").order_by("id").only("name", "study"),
+        "rounds": study.rounds.filter(kind=Round.Kind.CODING).order_by("id").only("name", "study"),
         "any_coders": study.coders.exists(),
         "page": Paginator(coders_listed(study, **query), PAGE_SIZE).get_page(request.GET.get("page")),
     }
@@ -59,35 +59,29 @@ def coder_detail(request: HttpRequest, study: Study, coder_id: int) -> HttpRespo
 @study_view()
 def coder_standing(request: HttpRequest, study: Study, coder_id: int, excluded: bool) -> HttpResponse:
     coder = _coder(study, coder_id)
-    try:
+    with refusals_shown(request):
         coder_set_excluded(coder, excluded=excluded, by=acting_user(request), reason=request.POST.get("reason", ""))
         messages.success(request, f"This coder is {'excluded' if excluded else 'reinstated'}. Reports will follow.")
-    except InputError as error:
-        messages.error(request, str(error))
     return redirect("coder", study.pk, coder_id)
 
 
 @require_POST
 @study_view()
 def coder_remove(request: HttpRequest, study: Study, coder_id: int) -> HttpResponse:
-    try:
+    with refusals_shown(request):
         coder_erase(_coder(study, coder_id), by=acting_user(request), reason=request.POST.get("reason", ""))
-    except InputError as error:
-        messages.error(request, str(error))
-        return redirect("coder", study.pk, coder_id)
-    messages.success(request, "The coder is erased. Delete any downloads and backups that hold their answers too.")
-    return redirect("coders", study.pk)
+        messages.success(request, "The coder is erased. Delete any downloads and backups that hold their answers too.")
+        return redirect("coders", study.pk)
+    return redirect("coder", study.pk, coder_id)
 
 
 @require_POST
 @study_view()
 def coder_resume(request: HttpRequest, study: Study, coder_id: int) -> HttpResponse:
     coder = _coder(study, coder_id)
-    try:
+    with refusals_shown(request):
         return _coder_page(request, coder, resume_link=resume_link_issue(request, coder))
-    except InputError as error:
-        messages.error(request, str(error))
-        return redirect("coder", study.pk, coder_id)
+    return redirect("coder", study.pk, coder_id)
 
 
 @study_view(read=Role.EDITOR)

@@ -11,9 +11,8 @@ from annotation.models import Recording, Study
 from annotation.recordings import services
 from annotation.recordings.uploads import KEPT_FOR, MAX_BYTES, upload_remove
 from foundation.accounts.acting import acting_user
-from foundation.errors import InputError
 from foundation.files import GB
-from foundation.forms import refusals_on
+from foundation.forms import refusals_on, refusals_shown
 from foundation.storage import file_response
 
 PAGE_SIZE = 50
@@ -74,15 +73,13 @@ def recording_detail(request: HttpRequest, study: Study, recording_id: int) -> H
 @study_view()
 def recording_remove(request: HttpRequest, study: Study, recording_id: int) -> HttpResponse:
     recording = get_object_or_404(study.recordings, pk=recording_id)
-    try:
+    with refusals_shown(request):
         services.recording_delete(
             recording, confirmed_name=request.POST.get("confirmed_name", ""), by=acting_user(request)
         )
-    except InputError as error:
-        messages.error(request, str(error))
-        return redirect("recording", study.pk, recording_id)
-    messages.success(request, f"“{recording.name}” is deleted.")
-    return redirect("recordings", study.pk)
+        messages.success(request, f"“{recording.name}” is deleted.")
+        return redirect("recordings", study.pk)
+    return redirect("recording", study.pk, recording_id)
 
 
 @require_POST

@@ -19,8 +19,7 @@ from annotation.rounds.selection import playable_clips
 from annotation.services import rounds as services
 from annotation.services.recruitment import invitation_revoke, invitations_create, recruitment_of, recruitment_update
 from foundation.accounts.acting import acting_user
-from foundation.errors import InputError
-from foundation.forms import refusals_on
+from foundation.forms import refusals_on, refusals_shown
 from foundation.models import User
 
 INVITATIONS_A_PAGE = 25
@@ -110,11 +109,9 @@ def round_act(request: HttpRequest, study: Study, round_id: int, action: str) ->
     if action not in ACTIONS:
         raise Http404
     service, done = ACTIONS[action]
-    try:
+    with refusals_shown(request):
         service(round_, acting_user(request))
         messages.success(request, SELF_ANNOTATION_OPEN if round_.is_self_annotation and action == "open" else done)
-    except InputError as error:
-        messages.error(request, str(error))
     return redirect("round", study.pk, round_id)
 
 
@@ -122,13 +119,11 @@ def round_act(request: HttpRequest, study: Study, round_id: int, action: str) ->
 @require_POST
 def round_delete(request: HttpRequest, study: Study, round_id: int) -> HttpResponse:
     round_ = get_object_or_404(study.rounds, pk=round_id)
-    try:
+    with refusals_shown(request):
         services.round_delete(round_, confirmed_name=request.POST.get("confirmed_name", ""), by=acting_user(request))
-    except InputError as error:
-        messages.error(request, str(error))
-        return redirect("round", study.pk, round_id)
-    messages.success(request, "The round is deleted.")
-    return redirect("rounds", study.pk)
+        messages.success(request, "The round is deleted.")
+        return redirect("rounds", study.pk)
+    return redirect("round", study.pk, round_id)
 
 
 def own_round(study: Study, round_id: int) -> Round:

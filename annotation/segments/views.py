@@ -12,6 +12,7 @@ from annotation.models import Layer, Recording, Role, Study
 from annotation.segments import selectors, services
 from foundation.accounts.acting import acting_user
 from foundation.errors import InputError
+from foundation.forms import refusals_shown
 from foundation.words import counted
 
 
@@ -76,7 +77,7 @@ class PickForm(forms.Form):
 @require_POST
 def final_choose(request: HttpRequest, study: Study, recording_id: int) -> HttpResponse:
     recording, form = converted(study, recording_id), PickForm(request.POST)
-    try:
+    with refusals_shown(request):
         if not form.is_valid():
             raise InputError("That choice could not be read. Pick again.")
         given = form.cleaned_data
@@ -84,19 +85,15 @@ def final_choose(request: HttpRequest, study: Study, recording_id: int) -> HttpR
             final = services.final_adopt(get_object_or_404(recording.layers, pk=given["layer"]), given["version"])
         else:
             final = services.final_pick(recording, given["version"], [int(pk) for pk in given["segments"].split()])
-    except InputError as error:
-        messages.error(request, str(error))
-        return redirect("layer-comparison", study.pk, recording.pk)
-    messages.success(request, f"The final set has {counted(final.segments.count(), 'segment')}.")
-    return redirect("recording", study.pk, recording.pk)
+        messages.success(request, f"The final set has {counted(final.segments.count(), 'segment')}.")
+        return redirect("recording", study.pk, recording.pk)
+    return redirect("layer-comparison", study.pk, recording.pk)
 
 
 @study_view()
 @require_POST
 def layer_remove(request: HttpRequest, study: Study, recording_id: int, layer_id: int) -> HttpResponse:
     layer = get_object_or_404(converted(study, recording_id).layers, pk=layer_id)
-    try:
+    with refusals_shown(request):
         services.layer_delete(layer, by=acting_user(request))
-    except InputError as error:
-        messages.error(request, str(error))
     return redirect("recording", study.pk, recording_id)

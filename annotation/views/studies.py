@@ -13,8 +13,7 @@ from annotation.services.deletion import study_delete
 from annotation.services.studies import scheme_of, study_create, study_update
 from annotation.views.forms import StudyForm
 from foundation.accounts.acting import acting_user
-from foundation.errors import InputError
-from foundation.forms import refusals_on
+from foundation.forms import refusals_on, refusals_shown
 
 
 def study_list(request: HttpRequest) -> HttpResponse:
@@ -65,10 +64,8 @@ def study_settings(request: HttpRequest, study: Study) -> HttpResponse:
 @require_POST
 @study_view(write=Role.OWNER)
 def study_remove(request: HttpRequest, study: Study) -> HttpResponse:
-    try:
+    with refusals_shown(request):
         study_delete(study, confirmed_name=request.POST.get("confirmed_name", ""))
-    except InputError as error:
-        messages.error(request, str(error))
-        return redirect("study-settings", study.pk)
-    messages.success(request, f"“{study.name}” and its files are deleted.")
-    return redirect("studies")
+        messages.success(request, f"“{study.name}” and its files are deleted.")
+        return redirect("studies")
+    return redirect("study-settings", study.pk)

@@ -20,6 +20,7 @@ from evaluation.stats.report import ALL
 from evaluation.views.reports import refusal_page
 from foundation.accounts.acting import acting_user
 from foundation.errors import InputError
+from foundation.forms import refusals_shown
 from foundation.storage import file_response
 
 LINKS_A_PAGE = 50
@@ -63,13 +64,11 @@ def report_file(request: HttpRequest, study: Study) -> HttpResponseBase:
 def share_list(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
         given = NewShareSerializer(data=request.POST)
-        try:
+        with refusals_shown(request):
             if not given.is_valid():
                 raise InputError("Share a report from one of its pages, under a name of at most 200 characters.")
             report = _shown(study, str(given.validated_data["report"])).report
             share_create(report, by=acting_user(request), name=given.validated_data["name"])
-        except InputError as error:
-            messages.error(request, str(error))
         return redirect("shares", study.pk)
     shares = study.shares.select_related("job", "created_by").order_by("-id")
     page: Any = Paginator(shares, LINKS_A_PAGE).get_page(request.GET.get("page"))

@@ -14,7 +14,7 @@ from evaluation.services.uploads import outputs_upload, upload_change, upload_co
 from evaluation.vendors.presets import PRESETS
 from evaluation.views.upload_form import UploadForm
 from foundation.accounts.acting import acting_user
-from foundation.errors import InputError
+from foundation.forms import refusals_shown
 from foundation.uploads import named_files, refuses_as_json
 
 State = OutputUpload.State
@@ -50,14 +50,12 @@ def upload_review(request: HttpRequest, study: Study, upload_id: int) -> HttpRes
         return redirect("classifiers", study.pk)
     summaries = [run.summary for run in upload.runs.order_by("id")] if has_runs else upload.understood
     form = UploadForm(request.POST if request.method == "POST" else None, upload, summaries)
-    try:
+    with refusals_shown(request):
         if "discard" in request.POST:
             upload_discard(upload)
             return redirect("classifiers", study.pk)
         if form.is_valid():
             return redirect("outputs-review", study.pk, _act(request, upload, form).pk)
-    except InputError as error:
-        messages.error(request, str(error))
     existing = {name.casefold() for name in study.classifiers.values_list("name", flat=True)}
     context |= {
         "form": form,

@@ -21,6 +21,7 @@ from evaluation.services.reports import report_request, report_state
 from evaluation.services.words import answers_decide, word_list_reset, word_list_save, word_list_upload
 from evaluation.views.chart_library import LIBRARY_VERSION
 from foundation.errors import InputError
+from foundation.forms import refusals_shown
 from foundation.uploads import named_files, refuses_as_json
 from foundation.words import counted
 
@@ -32,12 +33,10 @@ TEXTS_A_PAGE = 50
 def review(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
         rows = zip(*(request.POST.getlist(name) for name in ("text", "label", "was")), strict=False)
-        try:
+        with refusals_shown(request):
             if changed := {text: label for text, label, was in rows if label != was}:
                 answers_decide(study, changed)
             messages.success(request, f"Saved {counted(len(changed), 'decision')}.")
-        except InputError as error:
-            messages.error(request, str(error))
         return redirect(request.get_full_path())
     groups = answers_by_group(study)
     show = request.GET["show"] if request.GET.get("show") in groups else "waiting"
