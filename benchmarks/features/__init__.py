@@ -23,7 +23,7 @@ def run(*, quick: bool, embedded: bool) -> dict[str, Any]:
         from benchmarks.features.measuring import measure
 
         logging.disable(logging.WARNING)  # a line for each request
-        folder, repeats, scale = Path(temporary), 1 if quick else 5, 3 if quick else 100
+        folder, repeats, scale = Path(temporary), 1 if quick else 3, 3 if quick else 100
         # So that no first request below pays for loading code and templates.
         measure(generate(folder / "tiny", 0.02), repeats=0, everything=False)
         small = paper_or_its_like(folder / "small")
