@@ -29,7 +29,7 @@ $(BIN)/uv:
 	$(BIN)/python -m pip install --quiet uv
 
 .venv/installed: requirements.txt pyproject.toml | $(BIN)/uv
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable .
+	$(BIN)/uv pip install --python $(BIN)/python --editable .
 	@touch $@
 
 .venv/installed-%: requirements.txt pyproject.toml | $(BIN)/uv
