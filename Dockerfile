@@ -1,8 +1,10 @@
 FROM python:3.11-slim-trixie
 
-# For backups. It must be no older than the server in docker-compose.yml.
+# The client is for backups, and must be no older than the server in docker-compose.yml.
+# Without the fonts, PNG and PDF charts show boxes for scripts other than Latin, Greek and Cyrillic.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends postgresql-client-17 \
+        fontconfig-config fonts-noto-cjk fonts-noto-core \
     && rm -rf /var/lib/apt/lists/*
 
 # The libraries first, so that a new version of the code does not install them again.

@@ -10,6 +10,7 @@ x-affectbench: &affectbench
   <<: *service
   build: .
   init: true
+  stop_grace_period: 30s # a busy machine can take more than the usual 10
   cap_drop: [ALL]
   env_file: .env
   environment:
@@ -29,6 +30,13 @@ x-affectbench: &affectbench
     redis:
       condition: service_started
 
+x-worker: &worker
+  <<: *affectbench
+  # After the web service, since containers that fill a new volume together can fail with "file exists".
+  depends_on:
+    web:
+      condition: service_started
+
 x-worker-check: &worker-check
   interval: 60s
   timeout: 30s
@@ -44,6 +52,7 @@ services:
     environment:
       AFFECTBENCH_URL: ${AFFECTBENCH_URL}
       AFFECTBENCH_WEB_HOST: web
+      CADDY_BUFFERING: request_buffers 1MiB
       CADDY_TLS: ${CADDY_TLS:-}
     volumes:
       - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
@@ -65,21 +74,21 @@ services:
       start_period: 10m # an upgrade migrates the database first
 
   default-worker:
-    <<: *affectbench
+    <<: *worker
     command: affectbench worker --queue default
     healthcheck:
       <<: *worker-check
       test: celery -A affectbench.celery inspect ping --timeout 10 --destination default@$$(hostname)
 
   reports-worker:
-    <<: *affectbench
+    <<: *worker
     command: affectbench worker --queue reports
     healthcheck:
       <<: *worker-check
       test: celery -A affectbench.celery inspect ping --timeout 10 --destination reports@$$(hostname)
 
   video-worker:
-    <<: *affectbench
+    <<: *worker
     command: affectbench worker --queue video
     healthcheck:
       <<: *worker-check

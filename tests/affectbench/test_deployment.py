@@ -60,6 +60,12 @@ def test_only_the_proxy_is_published_and_every_queue_has_a_worker(services):
     assert sorted(served) == sorted(QUEUES) == sorted(OFFERED_QUEUES)
 
 
+def test_one_service_fills_the_new_volumes_before_the_others_mount_them(services):
+    sharing = [name for name, service in services.items() if name != "web" and "files" in str(service.get("volumes"))]
+    assert len(sharing) == len(QUEUES) + 1
+    assert all("web" in services[name]["depends_on"] for name in sharing)
+
+
 @pytest.mark.parametrize("name", SECRETS)
 def test_no_secret_has_a_default(tmp_path, name):
     done = compose_config(tmp_path, REQUIRED | {name: ""})
