@@ -199,7 +199,6 @@ CELERY_TASK_DEFAULT_QUEUE = "default"
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # none qualifies; it only ends a warning
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60  # on a busy machine, 4 s would kill a pool process that is only starting
-CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60  # a busy machine takes longer than the default to start one
 CELERY_TASK_IGNORE_RESULT = True  # the job's row holds it
 
 LOG_LEVEL = env.str("AFFECTBENCH_LOG_LEVEL", "info" if PUBLIC_URL else "warning").upper()
@@ -217,4 +216,3 @@ LOGGING = {
         "_granian": {"level": "ERROR", "propagate": True},  # in place of its own handler
     },
 }
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False

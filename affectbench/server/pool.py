@@ -7,8 +7,18 @@ import threading
 from typing import Any
 
 from celery import signals
+from celery.utils.log import get_multiprocessing_logger
 
 _stop: list[int] = []  # a pipe, made before the pool forks: a byte in it tells every process of the pool
+
+
+@signals.setup_logging.connect
+def keep_our_logging(**_: Any) -> None:
+    """Unless something listens here, Celery adds handlers that write no JSON and hide no secret."""
+    logging.captureWarnings(True)
+    pool_logger = get_multiprocessing_logger()
+    pool_logger.setLevel(logging.ERROR)
+    pool_logger.propagate = True
 
 
 @signals.worker_init.connect
