@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import django
 from django.conf import settings
@@ -26,6 +27,8 @@ def open_installation() -> None:
     """Load Django, and bring the database up to this version."""
     check_not_restoring(data_folder_path())
     django.setup()
+    if connection.vendor == "sqlite" and not (database := Path(connection.settings_dict["NAME"])).exists():
+        database.touch(0o600)  # SQLite would let everyone read it, and a folder that the user made may not stop them
     with one_process_at_a_time():
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 

@@ -27,7 +27,8 @@ def test_a_first_start_is_private_and_names_the_first_step(tmp_path, browser):
     with serving(tmp_path) as server, browser.new_context() as context:
         assert urlopen(f"{server.url}/healthz").status == 200
         assert server.url.startswith("http://127.0.0.1:")
-        assert stat.S_IMODE((tmp_path / "secret-key").stat().st_mode) == 0o600
+        for name in ("secret-key", "affectbench.sqlite3"):
+            assert stat.S_IMODE((tmp_path / name).stat().st_mode) == 0o600
         with pytest.raises(HTTPError) as missing:
             urlopen(f"{server.url}/nowhere")
         assert b"DEBUG" not in missing.value.read()
