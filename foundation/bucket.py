@@ -1,13 +1,16 @@
 """Storage in an S3-compatible bucket."""
 
 import io
+import threading
 from collections.abc import Callable
 from typing import Any
 
 from botocore.config import Config
-from botocore.exceptions import ClientError
+from botocore.exceptions import ClientError, EndpointConnectionError
 from django.core.files import File
 from storages.backends.s3 import S3Storage
+
+from foundation.outages import outage_of
 
 FIRST_WINDOW_BYTES = 1 << 18
 LARGEST_WINDOW_BYTES = 1 << 23
@@ -15,6 +18,9 @@ LARGEST_WINDOW_BYTES = 1 << 23
 
 class BucketStorage(S3Storage):
     """Reads only the parts of a file that are asked for. django-storages alone downloads all of it."""
+
+    _was_away = False
+    _trying_again = threading.Lock()
 
     def __init__(self, **options: Any) -> None:
         config = Config(
@@ -29,6 +35,22 @@ class BucketStorage(S3Storage):
             response_checksum_validation="when_required",
         )
         super().__init__(client_config=config, **options)
+
+    def size(self, name: str) -> int:
+        """Every read begins here. While the store is away one thread waits for it, so that answers still get a turn."""
+        is_trial = self._was_away
+        if is_trial and not self._trying_again.acquire(blocking=False):
+            raise EndpointConnectionError(endpoint_url=self.endpoint_url)
+        try:
+            size = int(super().size(name))
+        except Exception as error:
+            self._was_away = outage_of(error) is not None
+            raise
+        finally:
+            if is_trial:
+                self._trying_again.release()
+        self._was_away = False
+        return size
 
     def _open(self, name: str, mode: str = "rb") -> File:
         def fetch(start: int, stop: int) -> bytes:

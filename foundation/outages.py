@@ -85,6 +85,9 @@ def _outage(error: BaseException) -> Outage | None:
         return SQLITE_OUTAGES.get(getattr(error, "sqlite_errorcode", 0))
     if isinstance(error, SERVICE_ERRORS):
         return SERVICE_AWAY
+    if isinstance(error, botocore.exceptions.ClientError):
+        status = error.response.get("ResponseMetadata", {}).get("HTTPStatusCode", 0)
+        return DISK_FULL if status == DISK_FULL.status else SERVICE_AWAY if status >= 500 else None
     if isinstance(error, psycopg2.errors.DiskFull):
         return DISK_FULL
     # Errors that the server names have classes of their own; the bare ones come from the connection.

@@ -4,7 +4,7 @@ import sqlite3
 
 import psycopg2.errors
 import pytest
-from botocore.exceptions import EndpointConnectionError
+from botocore.exceptions import ClientError, EndpointConnectionError
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import OperationalError
@@ -51,6 +51,9 @@ def test_sqlite_is_known_to_be_full_by_its_own_error():
         (psycopg2.errors.DiskFull(), DISK_FULL),
         (psycopg2.InterfaceError("connection already closed"), DATABASE_AWAY),
         (EndpointConnectionError(endpoint_url="http://127.0.0.1"), SERVICE_AWAY),
+        (ClientError({"ResponseMetadata": {"HTTPStatusCode": 503}}, "PutObject"), SERVICE_AWAY),
+        (ClientError({"ResponseMetadata": {"HTTPStatusCode": 507}}, "PutObject"), DISK_FULL),
+        (ClientError({"ResponseMetadata": {"HTTPStatusCode": 403}}, "PutObject"), None),
         (psycopg2.errors.DeadlockDetected(), None),
         (psycopg2.errors.UniqueViolation(), None),
         (FileNotFoundError(errno.ENOENT, ""), None),
