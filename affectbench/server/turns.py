@@ -7,16 +7,15 @@ are many and mostly wait, while what is scarce, the processor and the database, 
 import io
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from queue import SimpleQueue
-from tempfile import SpooledTemporaryFile
 from typing import Any
-from wsgiref.util import FileWrapper
 
-from django.db import DEFAULT_DB_ALIAS, connections
+from django.db import DEFAULT_DB_ALIAS, close_old_connections, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 
+from affectbench.server.spool import Spool
 from foundation.limits import MAX_ANONYMOUS_BYTES, MB, stated_size
-from foundation.storage import SENT_CHUNK_BYTES
 
 
 class TakingTurns:
@@ -32,6 +31,8 @@ class TakingTurns:
 
     def __call__(self, environ: dict[str, Any], start_response: Callable[..., Any]) -> Iterable[bytes]:
         size, body = stated_size(environ), environ["wsgi.input"]
+        if environ["PATH_INFO"] == "/healthz" and not size:  # or waiting for the database would get us restarted
+            return self._application(environ, start_response)
         if size > MAX_ANONYMOUS_BYTES:  # Django decides whether to read it at all
             environ["wsgi.input"] = io.BufferedReader(_LongBody(body, self._standing_aside), MB)
         elif size:
@@ -42,7 +43,19 @@ class TakingTurns:
         self._take_turn()
         try:
             response = self._application(environ, start_response)
-            return _written_out(response) if response.streaming and "Content-Length" not in response else response
+        finally:
+            self._end_turn()
+        is_unmade = response.streaming and "Content-Length" not in response
+        return Spool(partial(self._making, response)) if is_unmade else response
+
+    @contextmanager
+    def _making(self, response: Any) -> Iterator[Iterable[bytes]]:
+        """A body of unknown length may use the database until its end, so it has a turn of its own."""
+        self._take_turn()
+        try:
+            with closing(response):
+                close_old_connections()  # as at the start of a request
+                yield response
         finally:
             self._end_turn()
 
@@ -74,14 +87,3 @@ class _LongBody(io.RawIOBase):
             part = self._body.read(len(buffer))
         buffer[: len(part)] = part
         return len(part)
-
-
-def _written_out(response: Any) -> Iterable[bytes]:
-    """A body of unknown length may use the database until its end, so it is made before any of it is sent."""
-    with closing(response), ExitStack() as on_failure:
-        file = on_failure.enter_context(SpooledTemporaryFile(MB))
-        for chunk in response:
-            file.write(chunk)
-        file.seek(0)
-        on_failure.pop_all()
-    return FileWrapper(file, SENT_CHUNK_BYTES)
