@@ -7,7 +7,7 @@ from django.db import transaction
 
 from annotation.coding.places import coder_exclude, coder_reinstate
 from annotation.models import Coder, Invitation, LogEntry, Round
-from annotation.services import traces
+from annotation.services import leftovers, traces
 from annotation.services.log import log
 from annotation.services.studies import study_touch
 from annotation.signals import coder_erased
@@ -41,6 +41,7 @@ def coder_erase(coder: Coder, *, by: User | None = None, reason: str = "") -> No
         return
     coder_exclude(coder)
     names = _names(coder)
+    leftovers.stray_uploads_plan(study)
     files = traces.uploads_drop(study)
     traces.mentions_remove(coder, names)
     origin = f"A coder of “{coder.round.name}”" if coder.round else "An imported coder"

@@ -5,16 +5,19 @@ import pytest
 from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import connection
+from django.utils import timezone
 
 from annotation.coding.joining import coder_withdraw
 from annotation.models import Coder, Invitation, Study, Trial, Upload
 from annotation.rounds.progress import progress_of
 from annotation.selectors import inputs_version
+from annotation.services import leftovers
 from annotation.services.coders import coder_erase, coder_set_excluded
 from annotation.services.uploads import upload_create
 from evaluation.services import reports
 from foundation.jobs import job_retry, run_pending
 from foundation.models import Job
+from foundation.storage import store
 from tests.coder_client import CoderClient, event
 from tests.small_study import accuracy, add_judgements, fill, finished_report, import_table
 from tests.study_content import stored_files
@@ -121,3 +124,12 @@ def test_erasing_twice_is_logged_once(study):
     coder_erase(first)
     coder_erase(second)
     assert (study.log.count(), study.coders.count()) == (1, 2)
+
+
+def test_a_table_that_a_killed_process_left_goes_too_and_an_arriving_one_stays(study):
+    left, arriving = (store(f"{study.scope}/uploads", io.BytesIO(b"clip,coder,label")) for _ in range(2))
+    coder_erase(study.coders.create(name="leaver"))
+    study.uploads.create(kind=Upload.Kind.VIDEO, name="a.mp4", file=arriving)
+    Job.objects.filter(task=leftovers.TASK).update(due_at=timezone.now())
+    run_pending()
+    assert (default_storage.exists(left), default_storage.exists(arriving)) == (False, True)
