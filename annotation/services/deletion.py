@@ -55,8 +55,8 @@ def study_purge(study_id: int) -> bool:
     discard_folder(scope)  # first, since that ends every link to a video or a report
     for relation in Clip._meta.related_objects:  # all the long tables
         if relation.on_delete is CASCADE:
-            rows = relation.related_model._default_manager  # type: ignore[union-attr]
-            _delete_in_batches(rows.filter(**{f"{relation.field.name}__study": study_id}))
+            model: Any = relation.related_model
+            _delete_in_batches(model._default_manager.filter(**{f"{relation.field.name}__study": study_id}))
     _delete_in_batches(Clip.objects.filter(study=study_id))
     with transaction.atomic():
         if study := Study.objects.select_for_update().filter(pk=study_id).first():
