@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from benchmarks import servers
+from benchmarks.processes import Server
 
 
 def available_modes(*, embedded: bool, only_one: bool = False) -> list[str]:
@@ -23,7 +24,7 @@ def in_own_process(mode: str, measure: Callable[..., dict[str, Any]], *arguments
 
 
 @contextmanager
-def serving(mode: str, queue: str) -> Iterator[servers.Server]:
+def serving(mode: str, queue: str) -> Iterator[Server]:
     """A new installation, whose jobs on `queue` get done. Yields its web server."""
     with ExitStack() as stack:
         variables = {}

@@ -14,9 +14,7 @@ from pathlib import Path
 
 from redis import Redis, RedisError
 
-from benchmarks.processes import Server, free_port, is_listening, wait_until
-
-__all__ = ["Server", "free_port", "wait_until"]
+from benchmarks.processes import Server, free_port, is_listening
 
 AFFECTBENCH = [sys.executable, "-P", "-m", "affectbench"]
 

@@ -2,13 +2,14 @@
 
 import os
 import re
-import socket
 import subprocess
-import sys
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import takewhile
 from urllib.parse import urlsplit
+
+from benchmarks.processes import free_port
+from benchmarks.servers import AFFECTBENCH
 
 INHERITED = ("DJANGO_SETTINGS_MODULE", "DJANGO_ALLOW_ASYNC_UNSAFE", "DATABASE_URL", "REDIS_URL", "AFFECTBENCH_S3_URL")
 
@@ -21,11 +22,6 @@ class Server:
     coding_link: str | None
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
 def environment(home):
     return {name: value for name, value in os.environ.items() if name not in INHERITED} | {
         "AFFECTBENCH_HOME": str(home)
@@ -33,7 +29,7 @@ def environment(home):
 
 
 def command(*arguments):
-    return [sys.executable, "-P", "-m", "affectbench", *map(str, arguments)]
+    return [*AFFECTBENCH, *map(str, arguments)]
 
 
 @contextmanager

@@ -10,6 +10,7 @@ import sys
 from contextlib import contextmanager
 
 from benchmarks import servers
+from benchmarks.processes import wait_until
 
 CHOSEN = "database and (not browser or end_to_end)"
 # Slow, for drawing or for who may do what, and neither depends on the servers.
@@ -39,7 +40,7 @@ def celery_workers():
         "AFFECTBENCH_HOME": str(settings.HOME / "workers"),
     }
     with servers.worker("--concurrency", "1", env=env):
-        servers.wait_until(lambda: served_queues() == set(QUEUES), "the workers")
+        wait_until(lambda: served_queues() == set(QUEUES), "the workers")
         yield
 
 

@@ -22,6 +22,7 @@ import psutil
 
 from benchmarks import servers
 from benchmarks.crowd.client import Visitor, page_files
+from benchmarks.processes import Server
 
 TARGET_MS, TARGET_TIMES_IDLE = 100, 2
 IDLE_PACE_SECONDS = 0.05
@@ -80,7 +81,7 @@ def _measure(scaled: bool, size: Size) -> dict[str, Any]:
 
 
 async def _load(
-    web: servers.Server, rounds: Sequence[dict[str, Any]], size: Size, backup: Path
+    web: Server, rounds: Sequence[dict[str, Any]], size: Size, backup: Path
 ) -> tuple[dict[str, Any], list[Visitor], float]:
     for_fast = rounds[0]
     files = await page_files(web.port, for_fast["code"])

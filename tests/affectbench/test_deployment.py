@@ -20,7 +20,7 @@ import yaml
 from affectbench.cli.worker import QUEUES as OFFERED_QUEUES
 from annotation.video import encode_frames
 from benchmarks import servers
-from benchmarks.servers import Server, free_port, wait_until
+from benchmarks.processes import Server, free_port, wait_until
 from foundation.jobs import QUEUES
 from tests.conftest import unavailable
 from tests.installation import command, environment

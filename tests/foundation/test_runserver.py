@@ -4,8 +4,8 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks.processes import wait_until
-from tests.installation import environment, free_port
+from benchmarks.processes import free_port, wait_until
+from tests.installation import environment
 
 MANAGE = [sys.executable, Path(__file__).parents[2] / "manage.py"]
 QUEUE_AN_IMPORT = """

@@ -1,7 +1,7 @@
 import httpx
 
 from benchmarks import servers
-from benchmarks.servers import wait_until
+from benchmarks.processes import wait_until
 from tests.installation import environment, serving
 
 
