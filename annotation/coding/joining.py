@@ -8,7 +8,6 @@ from typing import Any
 
 from django.utils import timezone
 
-from annotation.coding import sql
 from annotation.coding.places import holds_expire
 from annotation.coding.seats import round_lock, seat_find
 from annotation.coding.services import coder_with
@@ -17,6 +16,7 @@ from annotation.rounds.protocol import Protocol
 from annotation.rounds.recruitment import Recruitment
 from annotation.services.coders import coder_erase
 from foundation.errors import InputError
+from foundation.group_commit import short_transaction
 from foundation.secrets import digest, new_secret
 
 TOKEN = re.compile(r"[\w-]{22,64}", re.ASCII)
@@ -36,10 +36,7 @@ def coder_join(round_: Round, *, consent: str, version: Any = None, token: Any =
     """
     token = _checked(token or new_secret())
     holds_expire(round_.pk)
-    with sql.turn():
-        locked = round_lock(round_.pk)
-        if not _is_theirs(locked, token):
-            _admit(locked, consent, version, token, participant_id.strip() if isinstance(participant_id, str) else "")
+    _admit(round_.pk, consent, version, token, participant_id.strip() if isinstance(participant_id, str) else "")
     return token
 
 
@@ -64,7 +61,7 @@ def resume_secret_issue(coder: Coder) -> str:
     return secret
 
 
-@sql.turn()
+@short_transaction
 def coder_resume(round_: Round, *, secret: Any, token: Any) -> str:
     """Use up a resume link. From now on this token alone opens the coder's work."""
     token = _checked(token)
@@ -87,7 +84,11 @@ def coder_withdraw(token: str) -> None:
     coder_erase(coder)
 
 
-def _admit(locked: Round, consent: str, version: Any, token: str, participant_id: str) -> None:
+@short_transaction
+def _admit(round_id: int, consent: str, version: Any, token: str, participant_id: str) -> None:
+    locked = round_lock(round_id)
+    if _is_theirs(locked, token):
+        return
     protocol = Protocol.from_json(locked.protocol)
     words = protocol.page_words
     if locked.state != Round.State.OPEN:

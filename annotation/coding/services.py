@@ -13,6 +13,7 @@ from annotation.coding.places import HOLD, holds_expire
 from annotation.coding.seats import seat_retake
 from annotation.models import Coder, FormerToken, Round, Trial
 from foundation.errors import InputError
+from foundation.group_commit import short_transaction
 from foundation.secrets import digest
 
 
@@ -81,7 +82,7 @@ def check_present(seen_at: datetime | None) -> None:
         raise AwayError
 
 
-@sql.turn()
+@short_transaction
 def _exchange(token: str, events: Sequence[Event]) -> tuple[Desk, Status]:
     coder = sql.lock_coder(digest(token))
     if coder is None:
@@ -102,7 +103,7 @@ def _exchange(token: str, events: Sequence[Event]) -> tuple[Desk, Status]:
     return desk, Status(state, answered, total, trials, desk.viewing, coder.label_order, coder.steps_done, hand_back)
 
 
-@sql.turn()
+@short_transaction
 def _hand_in(token: str, events: Sequence[Event]) -> Status:
     """Take the unsent answers of a browser that the coder has left. It is shown nothing more."""
     former = FormerToken.objects.filter(digest=digest(token)).select_related("coder").first()

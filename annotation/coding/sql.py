@@ -6,14 +6,12 @@ A coder's row is locked first, and guards their trials. Coders meet only on `Cov
 
 import json
 import random
-import threading
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import connection
 from django.utils import timezone
 
 from annotation.models.trials import TrialState
@@ -23,8 +21,6 @@ from annotation.rounds.recruitment import Recruitment
 
 NO_QUOTA = 2**31 - 1
 TRIAL_COLUMNS = "id, clip_id, number, state, holding, ticket, viewings, failures, failure, right_label"
-
-_sqlite_queue = threading.Lock()
 
 
 @dataclass(slots=True)
@@ -60,13 +56,6 @@ class TrialRow:
     failures: int
     failure: str
     right_label: str  # only of a known-answer trial
-
-
-@contextmanager
-def turn() -> Iterator[None]:
-    """A transaction. Threads queue for SQLite here, since its own polling starves some for seconds."""
-    with _sqlite_queue if connection.vendor == "sqlite" else nullcontext(), transaction.atomic():
-        yield
 
 
 def lock_coder(token_digest: str) -> CoderRow | None:

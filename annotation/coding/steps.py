@@ -3,7 +3,6 @@
 import re
 from typing import Any
 
-from annotation.coding import sql
 from annotation.coding.desk import FAILURES_ALLOWED
 from annotation.coding.events import MAX_OTHER_TEXT_LENGTH
 from annotation.coding.services import check_present, coder_with
@@ -11,12 +10,13 @@ from annotation.models import Clip, Coder, Round
 from annotation.rounds.protocol import Protocol
 from annotation.rounds.protocol_parts import PracticeClip, Question
 from foundation.errors import InputError
+from foundation.group_commit import short_transaction
 from foundation.limits import UNSTORABLE
 
 NUMBER = re.compile(r"-?(\d{1,15}(\.\d{1,15})?|\.\d{1,15})", re.ASCII)
 
 
-@sql.turn()
+@short_transaction
 def step_pass(token: str, step: Any, sent: dict[str, Any]) -> dict[str, str]:
     """Record a step. The reply to a practice answer is the first that the browser learns of the right label."""
     coder = coder_with(token, lock=True)

@@ -7,7 +7,6 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from annotation.coding import sql
 from annotation.coding.events import MAX_EVENTS, EventError
 from annotation.coding.joining import TOKEN
 from annotation.coding.seats import round_lock
@@ -16,6 +15,7 @@ from annotation.models import Recording, Round, SelfReport, Subject
 from annotation.rounds.page_words import PAGE_WORDS
 from annotation.self_report.protocol import MAX_INTERVAL_S, SelfProtocol
 from foundation.errors import InputError
+from foundation.group_commit import short_transaction
 
 MAX_NOTE_LENGTH = 2_000
 ADDRESS_LIFE_S = MAX_INTERVAL_S + 300
@@ -38,7 +38,7 @@ def own_recordings(subject: Subject) -> QuerySet[Recording]:
     return subject.recordings.filter(subject=subject.name).order_by("name")
 
 
-@sql.turn()
+@short_transaction
 def subject_consent(token: Any, *, consent: Any, version: Any) -> None:
     subject = _locked_subject(token)
     protocol = SelfProtocol(**subject.round.protocol)
@@ -49,7 +49,7 @@ def subject_consent(token: Any, *, consent: Any, version: Any) -> None:
     Subject.objects.filter(pk=subject.pk, consented_at=None).update(consent_text=consent, consented_at=timezone.now())
 
 
-@sql.turn()
+@short_transaction
 def subject_sync(token: str, events: Any) -> dict[str, Any]:
     """Store the answers, all or none, and say what is left. An interval's first answer stands.
 
