@@ -18,11 +18,13 @@ from granian.log import LogLevels
 
 from affectbench.server.children import STOP_GRACE_SECONDS, end_with_parent
 from affectbench.server.turns import TakingTurns
+from foundation.assets import ASSETS
 from foundation.errors import InputError
 
 REQUESTS_AT_ONCE = 8
 THREADS = 1024  # started as needed: one waits on each slow download
 CONNECTIONS = 4096
+SWITCH_SECONDS = 0.0005  # a transaction waits for the interpreter after each statement, by default for 5 ms
 OPEN_FILES = 10_240  # the most that macOS allows
 
 
@@ -52,6 +54,10 @@ def serve_web(address: str, port: int, *, workers: int, on_ready: Callable[[], N
         respawn_interval=0.5,
         workers_kill_timeout=STOP_GRACE_SECONDS,
         log_level=LogLevels.error,
+        # Most of an arriving coder's requests are for these, and Granian sends them without Python.
+        static_path_route=["/static/coding"],
+        static_path_mount=[ASSETS / "static" / "coding"],
+        static_path_expires=60,
     )
     threading.Thread(target=_when_ready, args=[address, port, on_ready], daemon=True).start()
     server.serve(target_loader=_load_application, wrap_loader=False)
@@ -70,6 +76,7 @@ def _allow_many_connections() -> None:
 
 def _load_application() -> Any:
     end_with_parent()
+    sys.setswitchinterval(SWITCH_SECONDS)
     atexit.register(os._exit, 0)  # Python's own ending aborts in Granian's threads that wait on a download
     application = import_module("affectbench.wsgi").application
     import_module("affectbench.urls")  # now, rather than during someone's first request

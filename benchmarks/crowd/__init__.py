@@ -26,7 +26,7 @@ from benchmarks.processes import Server
 
 TARGET_MS, TARGET_TIMES_IDLE = 100, 2
 IDLE_PACE_SECONDS = 0.05
-LONGEST_WAIT_SECONDS = 60
+LONGEST_WAIT_SECONDS = 90
 SLOW_SHARE = 5  # one in
 
 
@@ -39,7 +39,7 @@ class Size(NamedTuple):
     idle_answers: int
 
 
-FULL = Size(1_000, 100, 10, 30, 70, 80)
+FULL = Size(1_000, 100, 10, 60, 100, 80)
 QUICK = Size(100, 12, 1.5, 2, 5, 15)
 
 
@@ -122,6 +122,7 @@ async def _load(
         **({"first_error": errors[0]} if errors else {}),
         "idle_ms_p95": idle_ms,
         "loaded_ms_p95": loaded_ms,
+        "arriving_ms_p95": _p95_ms([timing for timing in timings if timing[0] < began + size.arrival_seconds]),
         "backing_up_ms_p95": _p95_ms([timing for timing in timings if backup_began < timing[0] < backup_ended]),
         "meets_target": not errors and (loaded_ms or np.inf) <= max(TARGET_TIMES_IDLE * (idle_ms or 0), TARGET_MS),
         "server_mb": round(server_mb),

@@ -22,6 +22,7 @@ PATIENCE_SECONDS = 15  # the page's own, for a reply
 SLOW_BYTES_A_SECOND, SLOW_BUFFER_BYTES, ETHERNET_SEGMENT_BYTES = 125_000, 32_768, 1_400
 LINKED = re.compile(r"""(?:src=|href=|from |import |url\()["']?((?:/static|\.\.?)/[^"')]+)""")
 CONTENT_LENGTH = re.compile(rb"(?im)^content-length: *(\d+)")
+LAST_CHUNK = b"\r\n0\r\n\r\n"
 
 _discarded = memoryview(bytearray(1 << 20))
 
@@ -49,10 +50,13 @@ class Line:
             while b"\r\n\r\n" not in reply:
                 reply += await self._read(line, 4096)
         headers, reply = reply.split(b"\r\n\r\n", 1)
-        length = CONTENT_LENGTH.search(headers)
-        if not length or headers[9:12] not in (b"200", b"201"):
+        if headers[9:12] not in (b"200", b"201"):
             raise RequestError(f"status {headers[9:12].decode()}")
-        left = int(length[1]) - len(reply)
+        length = CONTENT_LENGTH.search(headers)
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while not length and not reply.endswith(LAST_CHUNK):  # a script or a style sheet
+                reply += await self._read(line, SLOW_BUFFER_BYTES)
+        left = int(length[1]) - len(reply) if length else 0
         while left:
             async with asyncio.timeout(PATIENCE_SECONDS):
                 part = await self._read(line, min(left, SLOW_BUFFER_BYTES) if self.slow else left)

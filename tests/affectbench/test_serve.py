@@ -32,6 +32,10 @@ def test_a_first_start_is_private_and_names_the_first_step(tmp_path, browser):
         with pytest.raises(HTTPError) as missing:
             urlopen(f"{server.url}/nowhere")
         assert b"DEBUG" not in missing.value.read()
+        assert "javascript" in urlopen(f"{server.url}/static/coding/main.js").headers["Content-Type"]
+        for way_out in ("../..", "%2e%2e/%2e%2e"):
+            with pytest.raises(HTTPError, match="404"):
+                urlopen(f"{server.url}/static/coding/{way_out}/manage.py")
         page = context.new_page()
         page.goto(server.sign_in_link)
         assert page.get_by_role("heading").inner_text() == "Create your first study"
