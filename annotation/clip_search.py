@@ -21,6 +21,8 @@ class _Catalogue:
 def clips_found(study: Study, query: str) -> list[int]:
     """The ids, by name, of clips that have the query in their name or as a column's value, in any letter case."""
     catalogue, query = _catalogue(study), query.casefold()
+    if not query:
+        return catalogue.ids
     places = [place for place, name in enumerate(catalogue.names) if query in name]
     if by_value := catalogue.places_by_value.get(query):
         places = sorted({*places, *by_value})

@@ -27,7 +27,9 @@ MEDIA_TYPES = {"video": "video/mp4", "poster": "image/jpeg"}
 @study_view()
 def clip_list(request: HttpRequest, study: Study) -> HttpResponse:
     query = request.GET.get("q", "").strip()
-    ids: Any = clips_found(study, query) if query else study.clips.order_by("name").values_list("id", flat=True)
+    ids: Any = study.clips.order_by("name").values_list("id", flat=True)
+    if query or "page" in request.GET:  # a database reads all the rows before a late page
+        ids = clips_found(study, query)
     page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
     clips = Clip.objects.filter(pk__in=list(page)).order_by("name")
     counts = dict(Judgement.objects.usable().filter(clip__in=list(page)).values_list("clip").annotate(Count("id")))

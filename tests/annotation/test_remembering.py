@@ -81,3 +81,10 @@ def test_pages_of_judgements_run_on_across_rounds(api, study):
         page = api.get(address).json()
         address, ids = page["next"], ids + [row["id"] for row in page["results"]]
     assert ids == sorted(Judgement.objects.values_list("id", flat=True))
+
+
+def test_pages_of_clips_run_on_by_name(web, study):
+    names = [f"c{number:02}" for number in range(60)]
+    add_clips(study, "\n".join(["clip", *reversed(names)]))
+    pages = (web.get(f"/studies/{study.pk}/clips/{query}").context["rows"] for query in ("", "?page=2"))
+    assert [clip.name for rows in pages for clip, _ in rows] == names
