@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from affectbench.cli._options import meanings
 from affectbench.cli._progress import shown_progress
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -30,13 +31,6 @@ def _filters(context: click.Context, option: click.Parameter, given: tuple[str, 
     return filters
 
 
-def _meanings(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str | None]:
-    """Nothing after the sign means "none"."""
-    if wrong := [text for text in given if "=" not in text]:
-        raise click.BadParameter(f"Write “{wrong[0]}” as {option.metavar}.")
-    return {name.strip(): value.strip() or None for name, _, value in (text.partition("=") for text in given)}
-
-
 @click.command(context_settings={"show_default": True})
 @click.option("--clips", type=FILE, help="Columns: clip, and optionally emotion, condition and subject.")
 @click.option("--judgements", type=FILE, help="Columns: clip, coder, label, and optionally ratings such as confidence.")
@@ -46,11 +40,11 @@ def _meanings(context: click.Context, option: click.Parameter, given: tuple[str,
     "columns",
     metavar="ROLE=COLUMN",
     multiple=True,
-    callback=_meanings,
+    callback=meanings,
     help="Which column of the judgements is what: coder=Pt.id. For the other tables: clips.emotion=truth.",
 )
 @click.option(
-    "--map", "spellings", metavar="WORD=LABEL", multiple=True, callback=_meanings, help="What a word means: 1=anger."
+    "--map", "spellings", metavar="WORD=LABEL", multiple=True, callback=meanings, help="What a word means: 1=anger."
 )
 @click.option("--wide", is_flag=True, default=None, help="Every judgement column without another role is a coder's.")
 @click.option("--rating", "ratings", metavar="NAME", multiple=True, help="A further rating scale. May be repeated.")

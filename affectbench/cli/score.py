@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from affectbench.cli._options import meanings
 from affectbench.cli._progress import shown_progress
 
 
@@ -22,8 +23,22 @@ from affectbench.cli._progress import shown_progress
     show_default=True,
     help="How frames become one answer a clip.",
 )
-@click.option("--column", "columns", multiple=True, metavar="ROLE=COLUMN", help="Which column is which: clip=Stimulus.")
-@click.option("--map", "renames", multiple=True, metavar="NAME=LABEL", help="What a name means: Freude=happiness.")
+@click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    callback=meanings,
+    metavar="ROLE=COLUMN",
+    help="Which column is which: clip=Stimulus.",
+)
+@click.option(
+    "--map",
+    "renames",
+    multiple=True,
+    callback=meanings,
+    metavar="NAME=LABEL",
+    help="What a name means: Freude=happiness.",
+)
 @click.option(
     "--preset",
     type=click.Choice(["morphcast", "visage", "neurodata", "crowdemotion", "openface3"]),
@@ -35,8 +50,8 @@ def command(
     labels: str | None,
     classifier: str | None,
     pooling: str,
-    columns: tuple[str, ...],
-    renames: tuple[str, ...],
+    columns: dict[str, str | None],
+    renames: dict[str, str | None],
     preset: str | None,
 ) -> None:
     """Pool classifiers' outputs into one label a clip, and print CSV.
@@ -47,7 +62,7 @@ def command(
     from foundation.tables import csv_chunks
 
     scored_labels = [label.strip() for label in labels.split(",") if label.strip()] if labels else SIX_EMOTIONS
-    options = Options(classifier, scale, _pairs(columns), _pairs(renames), preset)
+    options = Options(classifier, scale, columns, renames, preset)
     with shown_progress(waiting="Scoring") as progress:
         scored = score_outputs(paths, scored_labels, options=options, progress=progress)
     for warning in scored.summary["warnings"]:
@@ -56,10 +71,3 @@ def command(
     fixed = ["classifier", "clip", "frames_with_face", "several_faces", "label", "confidence"]
     rows = outputs[[*fixed, *(f"share:{label}" for label in scored_labels)]].itertuples(index=False)
     sys.stdout.buffer.writelines(csv_chunks([*fixed, *scored_labels], rows, byte_order_mark=False))
-
-
-def _pairs(texts: tuple[str, ...]) -> dict[str, str | None]:
-    """Nothing after the sign means "none"."""
-    if wrong := [text for text in texts if "=" not in text]:
-        raise click.UsageError(f"“{wrong[0]}” needs an equals sign between its two names.")
-    return {name.strip(): value.strip() or None for name, value in (text.split("=", 1) for text in texts)}
