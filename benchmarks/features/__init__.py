@@ -2,8 +2,8 @@
 
 The small study is the 2020 paper's where its data lie in ../shared/data, and else a simulated one of that size. The
 large one is simulated, a hundred times that size, and changes with BENCHMARK_SEED. Both then get a simulated crowd
-round, recordings, jobs and log entries in proportion. A quick run has three times the size, and leaves out exports,
-commands and Python.
+round, recordings, jobs and log entries in proportion. A quick run has three times the size, asks for each page once,
+and leaves out exports, commands and Python.
 """
 
 import logging
@@ -23,7 +23,7 @@ def run(*, quick: bool, embedded: bool) -> dict[str, Any]:
         from benchmarks.features.measuring import measure
 
         logging.disable(logging.WARNING)  # a line for each request
-        folder, repeats, scale = Path(temporary), 1 if quick else 3, 3 if quick else 100
+        folder, repeats, scale = Path(temporary), 0 if quick else 3, 3 if quick else 100
         # So that no first request below pays for loading code and templates.
         measure(generate(folder / "tiny", 0.02), repeats=0, everything=False)
         small = paper_or_its_like(folder / "small")
