@@ -8,11 +8,15 @@ from django.utils import timezone
 
 from affectbench.transfer.models import StudyImport
 from annotation.services import deletion
+from evaluation.selectors import runs_of
 from evaluation.services import reports
+from evaluation.services.comparisons import compare_runs
+from evaluation.services.runs import runs_refresh
 from foundation.jobs import run_pending
 from foundation.models import Job
 from foundation.storage import store
 from tests.archives import imported
+from tests.small_study import FRAMES, add_outputs
 from tests.study_content import stored_files
 from tests.whole_study import NAME, whole_study
 
@@ -34,6 +38,10 @@ def test_a_study_with_everything_goes_and_another_stays(api, web, owner):
     imported(api)
     rows, files = row_counts(), stored_files()
     study = whole_study(owner)
+    add_outputs(study, FRAMES)
+    study.refresh_from_db()
+    runs_refresh(study)
+    compare_runs(study, *runs_of(study).filter(classifier__name="Alpha"))
     api.post(f"/api/studies/{study.pk}/archive/")
     run_pending()
     assert [name for name, count in row_counts().items() if count == rows[name]] == []
