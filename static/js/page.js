@@ -17,6 +17,9 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("change", ({ target }) => target.closest("form[data-autosubmit]")?.requestSubmit());
 
+// A tablet that is turned shows the menu as a column, which it cannot be while it is open as a popover.
+matchMedia("(max-width: 52rem)").addEventListener("change", () => document.querySelector(".side :popover-open")?.hidePopover());
+
 // On a long form, a refusal could be out of sight. Other scripts open its section first.
 addEventListener("load", () => document.activeElement === document.body && document.querySelector('[aria-invalid="true"]')?.focus());
 

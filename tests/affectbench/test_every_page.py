@@ -96,5 +96,7 @@ def test_the_menu_opens_on_a_phone_and_shows_whole_on_a_laptop(researcher, study
     researcher.get_by_role("button", name="Menu").click()
     last.click()
     expect(researcher.get_by_role("heading", name="Archive")).to_be_visible()
+    researcher.get_by_role("button", name="Menu").click()
     researcher.set_viewport_size({"width": 1280, "height": 720})
+    expect(researcher.locator(":popover-open")).to_have_count(0)
     expect(last).to_be_in_viewport(ratio=1)
