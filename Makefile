@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+BENCHMARKS := coding tables conversion browser crowd faults features bootstrap coverage scale outputs cutting editor archive
 
 .PHONY: run test test-scaled lint bench
 
@@ -13,7 +14,7 @@ test-scaled: .venv/installed-test
 	$(BIN)/python -m tests.scaled -n auto $(ARGS)
 
 bench: .venv/installed-test
-	for name in coding browser bootstrap coverage scale outputs cutting editor; do echo "== $$name"; $(BIN)/python -m benchmarks $$name $(ARGS) || exit; done
+	for name in $(BENCHMARKS); do echo "== $$name"; $(BIN)/python -m benchmarks $$name $(ARGS) || exit; done
 
 lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check
