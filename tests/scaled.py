@@ -13,13 +13,20 @@ from benchmarks import servers
 from benchmarks.processes import wait_until
 
 CHOSEN = "database and (not browser or end_to_end)"
-# Slow, for drawing or for who may do what, and neither depends on the servers.
+# Slow, and about what does not depend on the servers: drawing, who may do what, a command's options.
 LEFT_TO_EMBEDDED = (
+    "tests/affectbench/cli/test_upload.py",
     "tests/affectbench/demo",
     "tests/affectbench/test_access.py",
+    "tests/affectbench/test_query_counts.py",
+    "tests/annotation/coding/test_joining.py::test_a_classroom",
+    "tests/annotation/services/test_log.py::test_every_route_that_gives_a_file",
     "tests/evaluation/figures",
+    "tests/evaluation/publishing/test_downloads.py::test_a_plain_request_waits",
     "tests/evaluation/publishing/test_downloads.py::test_charts_come_in_three_formats",
     "tests/evaluation/publishing/test_downloads.py::test_every_table_downloads",
+    "tests/evaluation/publishing/test_sharing.py::test_a_filter_does_not_give",
+    "tests/evaluation/views/test_reports.py",
 )
 
 

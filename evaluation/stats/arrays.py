@@ -14,7 +14,7 @@ MISSING = -1
 
 def ratio(numerator: ArrayLike, denominator: ArrayLike) -> Floats:
     """The quotient, and NaN where the denominator is 0."""
-    return np.divide(numerator, np.where(np.equal(denominator, 0), np.nan, denominator))
+    return np.divide(numerator, np.where(np.asarray(denominator) == 0, np.nan, denominator))
 
 
 def crosstab(rows: Codes, columns: Codes, shape: tuple[int, int], weights: NDArray[Any] | None = None) -> Floats:

@@ -94,7 +94,7 @@ def of_aucs(context: Context, condition: str, curves: Mapping[str, Curve], *, re
     def published(first: str, second: str, _: Flags) -> Tested:
         one, other = curves[first], curves[second]
         if max(len(one.clip), len(other.clip)) <= MOST_POINTS_RESAMPLED:
-            variance = (one.resampled - other.resampled).var(ddof=1)
+            variance = np.asarray((one.resampled - other.resampled).var(ddof=1))
         else:
             variance = one.resampling_variance + other.resampling_variance
         return t_test(one.auc - other.auc, Spread(variance, np.array(np.inf)))

@@ -42,7 +42,7 @@ def video_table(context: Context) -> pd.DataFrame:
     table = pd.DataFrame() if given is None or "clip" not in given else given.dropna(subset="clip").set_index("clip")
     table = table.reindex(index=context.data.clips["clip"], columns=VIDEO)
     numbers = pd.DataFrame({name: pd.to_numeric(table[name], errors="coerce") for name in VIDEO}, dtype="float64")
-    return numbers.where((numbers > 0) & np.isfinite(numbers))
+    return numbers.where((numbers > 0) & (numbers < np.inf))
 
 
 def _video_facts(video: pd.DataFrame) -> dict[str, object]:

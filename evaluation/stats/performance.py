@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from evaluation.stats import comparisons, intervals
-from evaluation.stats.arrays import Floats, crosstab, ratio, renumber
+from evaluation.stats.arrays import Flags, Floats, crosstab, ratio, renumber
 from evaluation.stats.coder_influence import inflation
 from evaluation.stats.context import NOTHING_TO_SCORE, Context
 from evaluation.stats.findings import Estimate, Findings, typed_table
@@ -91,7 +91,7 @@ def _jackknife(answers: Answers, units: Units, scored: int) -> tuple[Floats, Flo
     return value, counts.sum(axis=0), intervals.jackknife(value, _figures(total - tally), counts)
 
 
-def _estimate(context: Context, source: Source, answers: Answers, plain: Floats) -> list[tuple[Estimate, float]]:
+def _estimate(context: Context, source: Source, answers: Answers, plain: Flags) -> list[tuple[Estimate, float]]:
     data = context.data
     value, n, spread = _jackknife(answers, intervals.sampling_units(data.subject, answers.clip), data.scored)
 

@@ -64,5 +64,5 @@ def _why_undefined(answers: Answers, curve: Curve) -> str:
 def _published_interval(curve: Curve) -> tuple[Floats, Floats]:
     if len(curve.clip) > MOST_POINTS_RESAMPLED:
         return intervals.normal_interval(curve.auc, curve.resampling_variance)
-    low, high = np.quantile(curve.resampled, [1 - intervals.UPPER_QUANTILE, intervals.UPPER_QUANTILE])
+    low, high = map(np.asarray, np.quantile(curve.resampled, [1 - intervals.UPPER_QUANTILE, intervals.UPPER_QUANTILE]))
     return (low, high) if low < high else (low * np.nan, high * np.nan)

@@ -61,12 +61,12 @@ class _Scale:
         sizes = np.bincount(sample.clip)
         uses = np.bincount(sample.kind[sizes[sample.clip] >= 2], minlength=len(self.values))
         # Ordinal alpha is interval alpha on mid-ranks.
-        ranks = (uses.cumsum() - uses / 2) / max(uses.sum(), 1) - 0.5
+        ranks = (uses.cumsum() - uses / 2) / max(int(uses.sum()), 1) - 0.5
         ranked = self._sample(condition, np.column_stack([self.powers, ranks, ranks**2]))
         found = self._estimate(ranked, _alpha_terms, _alphas)
         for place, level in enumerate(("interval", "ordinal")):
             alpha = found.bounded(place) if np.count_nonzero(uses) > 1 else Estimate()
-            self._add(f"krippendorff_alpha_{level}", condition, alpha, (sizes >= 2).sum(), self.name)
+            self._add(f"krippendorff_alpha_{level}", condition, alpha, int((sizes >= 2).sum()), self.name)
         for name, icc in intraclass_correlations(sample.clip, sample.coder, self.powers[sample.kind, 1]).items():
             self._add(name, condition, Estimate(icc.value), icc.clips, self.name, why=icc.why, no_interval=DESCRIPTIVE)
 

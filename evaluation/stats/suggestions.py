@@ -50,7 +50,7 @@ def stretches(times: Floats, scores: Floats, names: Sequence[str], neutral: int 
     following = np.append(times[1:], np.inf)
     ends = np.minimum(np.where(following - times > 1.5 * step, times + step, following), end_s)
     return [
-        Stretch(float(times[first]), float(ends[last]), names[rise[first : last + 1].mean(axis=0).argmax()])
+        Stretch(float(times[first]), float(ends[last]), names[int(rise[first : last + 1].mean(axis=0).argmax())])
         for first, last in _joined(_runs(_smoothed(times, distance), ends < following, thresholds), times, ends)
         if ends[last] - times[first] >= SHORTEST_S
     ]

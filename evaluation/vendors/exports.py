@@ -113,7 +113,7 @@ class Export:
         seconds = np.asarray(parse(cells.values), float)[cells.codes]
         if 0 < 2 * np.count_nonzero(unread := np.isnan(seconds)) <= len(seconds):
             problems, advice = Problems(self.table.file), "is not a time. Correct it, or delete the row."
-            scored = ~np.isnan(list(self.cells.numbers.values())).all(axis=0)
+            scored = ~np.isnan(np.array(list(self.cells.numbers.values()))).all(axis=0)
             wrong = unread & (scored | ~cells.each(MISSING.__contains__))
             problems.add(self.cells.rows, wrong & cells.is_empty(), column, f"An empty cell {advice}")
             problems.add(self.cells.rows, wrong & ~cells.is_empty(), column, lambda at: f"{quoted(cells[at])} {advice}")

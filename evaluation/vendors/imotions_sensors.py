@@ -87,7 +87,7 @@ class Sensor:
         sources = self.export.text(self.source)
         if self._listing:
             return sources.each(lambda names: bool(self.engine.device.search(names)))
-        scored = np.asarray(~np.isnan([self.export.numbers(column) for column in self._scores]).all(axis=0))
+        scored = np.asarray(~np.isnan(np.array([self.export.numbers(column) for column in self._scores])).all(axis=0))
         if not self.source:
             return self._is_old | scored
         own = sources.each(lambda flag: flag in ("1", "1.0", "1,0"))

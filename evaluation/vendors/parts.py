@@ -140,7 +140,7 @@ class _Series:
     def rows_of(frame_hash: int, parts: Iterator[Frames]) -> list[tuple[str, int]]:
         """The frame's clip and row in the first two parts that have it."""
         found = ((part, at) for part in parts for at in np.flatnonzero(part.moments == frame_hash)[:1])
-        return [(part.clips[at], int(part.rows[at])) for part, at in islice(found, 2)]
+        return [(part.clips[int(at)], int(part.rows[at])) for part, at in islice(found, 2)]
 
 
 def _hashes(column: Text | np.ndarray | None) -> np.ndarray:

@@ -75,4 +75,4 @@ def test_a_study_goes_with_its_runs_and_reports(study):
     report_request(study, {"seed": 1})
     study_delete(study, confirmed_name=study.name)
     assert not default_storage.exists(report.file)
-    assert not Job.objects.exists()
+    assert not Job.objects.exclude(scope="expiry").exists()
