@@ -121,9 +121,8 @@ def _clips(export: Export, respondents: Text, stimuli: Text) -> Text:
 def _strays(export: Export, what: str, groups: Text, names: Text) -> np.ndarray:
     """The rows where a group first has another name than in its first row."""
     first, strays = export.notes(what), np.zeros(len(groups.codes), bool)
-    for at in np.sort(
-        np.unique(groups.codes * np.int64(len(names.values)) + names.codes, return_index=True)[1]
-    ).tolist():
+    pairs = groups.codes * np.int64(len(names.values)) + names.codes
+    for at in sorted(np.unique(pairs, return_index=True)[1].tolist()):
         strays[at] = first.setdefault(groups[at], names[at]) != names[at]
     return strays
 
