@@ -1,12 +1,14 @@
 """Simulated studies to measure on. Import this inside `servers.installation`."""
 
 import tempfile
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from django.db import connection, transaction
+from django.utils import timezone
 
 from annotation.models import Coder, Judgement, Round, Study, Trial
 from annotation.services.clips import clips_store
@@ -46,6 +48,7 @@ def add_history(round_: Round, *, judgements_a_clip: int, clips_a_coder: int = 2
     coders = pd.DataFrame({"name": [f"earlier-{number}" for number in range(coder_numbers[-1] + 1)]})
     with transaction.atomic():
         insert_frame(Coder, coders, study=round_.study, round=round_, answered=clips_a_coder)
+        round_.coders.update(created_at=timezone.now() - timedelta(days=7))  # or they would use up the limit on joining
         coder_ids = np.array(list(round_.coders.order_by("id").values_list("id", flat=True)))[-len(coders) :]
         rows = pd.DataFrame({"clip_id": clip_ids, "coder_id": coder_ids[coder_numbers], "number": trial_numbers + 1})
         insert_frame(Trial, rows, round=round_, state=Trial.State.ANSWERED, holding=False)
