@@ -33,6 +33,7 @@ from annotation.services.rounds import (
     round_update,
 )
 from foundation.accounts.acting import acting_user
+from foundation.api import Pagination
 
 
 def _arguments(serializer: type[Serializer[Any]], request: Request) -> dict[str, Any]:
@@ -129,7 +130,6 @@ class RoundCopy(RoundAPIView):
 
 class RecruitingAPIView(RoundAPIView):
     read_role = Role.EDITOR  # links and codes let their reader join and claim payment
-    pagination_class = None
 
     def get_queryset(self) -> QuerySet[Round]:
         return super().get_queryset().filter(kind=Round.Kind.CODING).exclude(state=Round.State.IMPORTED)
@@ -151,10 +151,15 @@ class RoundRecruitment(RecruitingAPIView):
 class InvitationList(RecruitingAPIView):
     serializer_class = InvitationSerializer
 
+    @property
+    def pagination_class(self) -> type[Pagination] | None:  # type: ignore[override]
+        """Or the OpenAPI document would page the new invitations too."""
+        return Pagination if self.request.method != "POST" else None
+
     @extend_schema(responses=InvitationSerializer(many=True))
     def get(self, request: Request, study_id: int, round_id: int) -> Response:
-        invitations = self.get_object().invitations.select_related("coder").order_by("pk")
-        return Response(self.get_serializer(invitations, many=True).data)
+        invitations = self.paginate_queryset(self.get_object().invitations.select_related("coder"))
+        return self.get_paginated_response(self.get_serializer(invitations, many=True).data)
 
     @extend_schema(request=NewInvitationsSerializer, responses={201: InvitationSerializer(many=True)})
     def post(self, request: Request, study_id: int, round_id: int) -> Response:

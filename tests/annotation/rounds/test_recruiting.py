@@ -51,7 +51,7 @@ def test_the_api_invites_lists_and_revokes(api, study, running):
     assert second["link"].endswith(f"?invitation={running.invitations.get(name='Expert 2').secret}")
     assert second["coder"] is None
     assert api.delete(f"{address}{first['id']}/").status_code == 204
-    assert api.get(address).json() == [second]
+    assert api.get(address).json()["results"] == [second]
 
 
 def test_viewers_see_no_link_code_or_invitation(client, study, running, outsider):
