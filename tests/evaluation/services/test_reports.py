@@ -73,6 +73,8 @@ def test_only_so_many_reports_wait(study):
 def test_a_study_goes_with_its_runs_and_reports(study):
     report = finished_report(study)
     report_request(study, {"seed": 1})
+    jobs = Job.objects.filter(scope=study.scope)
+    assert jobs.exists()
     study_delete(study, confirmed_name=study.name)
     assert not default_storage.exists(report.file)
-    assert not Job.objects.exclude(scope="expiry").exists()
+    assert not jobs.exists()
