@@ -22,6 +22,7 @@ import psutil
 
 from benchmarks import servers
 from benchmarks.crowd.client import Visitor, page_files
+from benchmarks.modes import available_modes
 from benchmarks.processes import Server
 
 TARGET_MS, TARGET_TIMES_IDLE = 100, 2
@@ -46,7 +47,7 @@ QUICK = Size(100, 12, 1.5, 2, 5, 15)
 def run(*, quick: bool, embedded: bool) -> dict[str, Any]:
     size = QUICK if quick else FULL
     figures: dict[str, Any] = {"coders": size.coders, "slow_coders": size.coders // SLOW_SHARE}
-    for mode in ("embedded",) if embedded else ("embedded", "scaled"):
+    for mode in available_modes(embedded=embedded, only_one=quick):
         figures |= {f"{mode}_{name}": value for name, value in _apart(_measure, mode == "scaled", size).items()}
     return figures
 
