@@ -1,14 +1,12 @@
 """One measurement in embedded mode, and then in scaled mode."""
 
-import multiprocessing
 import shutil
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from benchmarks import servers
-from benchmarks.processes import Server
+from benchmarks.processes import Server, in_fresh_process
 
 
 def available_modes(*, embedded: bool, only_one: bool = False) -> list[str]:
@@ -18,9 +16,8 @@ def available_modes(*, embedded: bool, only_one: bool = False) -> list[str]:
 
 
 def in_own_process(mode: str, measure: Callable[..., dict[str, Any]], *arguments: object) -> dict[str, Any]:
-    """Django reads its settings once in a process. The figures' names start with the mode's."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return {f"{mode}_{name}": value for name, value in pool.submit(measure, *arguments).result().items()}
+    """The figures' names start with the mode's."""
+    return {f"{mode}_{name}": value for name, value in in_fresh_process(measure, *arguments).items()}
 
 
 @contextmanager

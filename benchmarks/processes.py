@@ -5,8 +5,10 @@ import socket
 import subprocess
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
+from multiprocessing import get_context
 from typing import Any, Self
 
 import psutil
@@ -18,6 +20,12 @@ STOP_SECONDS = 20
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return int(probe.getsockname()[1])
+
+
+def in_fresh_process(work: Callable[..., Any], *arguments: Any) -> Any:
+    """Django reads its settings once in a process, and a process has one peak of memory."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return process.submit(work, *arguments).result()
 
 
 def wait_until(ready: Callable[[], bool], what: str, seconds: float = START_SECONDS) -> None:

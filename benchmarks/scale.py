@@ -7,14 +7,13 @@ Peak memory is the whole process's, its input tables included.
 import resource
 import sys
 import time
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from typing import NamedTuple
 
 import pandas as pd
 
 from affectbench.demo.expressions import EMOTIONS
 from affectbench.demo.simulation import simulate
+from benchmarks.processes import in_fresh_process
 from evaluation.stats import Inputs, Settings, evaluate
 
 BYTES_IN_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
@@ -36,8 +35,8 @@ HUNDREDTH = Size(1_000, 100, 50, 10, 10)
 
 def run(*, quick: bool, embedded: bool) -> dict[str, float]:
     tenth, full = (HUNDREDTH, TENTH) if quick else (TENTH, FULL)
-    paper_s, tenth_s = _in_a_fresh_process(PAPER, 3)[0], _in_a_fresh_process(tenth, 2)[0]
-    full_s, peak_mb = _in_a_fresh_process(full, 1 if quick else 2)
+    paper_s, tenth_s = in_fresh_process(_measure, PAPER, 3)[0], in_fresh_process(_measure, tenth, 2)[0]
+    full_s, peak_mb = in_fresh_process(_measure, full, 1 if quick else 2)
     return {
         "judgements": full.clips * full.judgements_per_clip,
         "paper_size_seconds": round(paper_s, 3),
@@ -54,11 +53,6 @@ def study_of(size: Size) -> tuple[Inputs, Settings]:
     outputs = pd.concat([study.answers(name) for name in study.classifiers], ignore_index=True)
     inputs = Inputs(study.clips, study.judgements, study.coders, outputs)
     return inputs, Settings(tuple(EMOTIONS), scales=("genuineness", "confidence"))
-
-
-def _in_a_fresh_process(size: Size, runs: int) -> tuple[float, float]:
-    with ProcessPoolExecutor(1, get_context("spawn")) as process:
-        return process.submit(_measure, size, runs).result()
 
 
 def _measure(size: Size, runs: int) -> tuple[float, float]:

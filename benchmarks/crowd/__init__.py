@@ -10,10 +10,8 @@ import resource
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Sequence
 from contextlib import ExitStack
-from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,8 +20,8 @@ import psutil
 
 from benchmarks import servers
 from benchmarks.crowd.client import Visitor, page_files
-from benchmarks.modes import available_modes
-from benchmarks.processes import Server
+from benchmarks.modes import available_modes, in_own_process
+from benchmarks.processes import Server, in_fresh_process
 
 TARGET_MS, TARGET_TIMES_IDLE = 100, 2
 IDLE_PACE_SECONDS = 0.05
@@ -48,14 +46,8 @@ def run(*, quick: bool, embedded: bool) -> dict[str, Any]:
     size = QUICK if quick else FULL
     figures: dict[str, Any] = {"coders": size.coders, "slow_coders": size.coders // SLOW_SHARE}
     for mode in available_modes(embedded=embedded, only_one=quick):
-        figures |= {f"{mode}_{name}": value for name, value in _apart(_measure, mode == "scaled", size).items()}
+        figures |= in_own_process(mode, _measure, mode == "scaled", size)
     return figures
-
-
-def _apart(work: Callable[..., Any], *arguments: Any) -> Any:
-    """In a process of its own, since Django reads its settings once."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as process:
-        return process.submit(work, *arguments).result()
 
 
 def _measure(scaled: bool, size: Size) -> dict[str, Any]:
@@ -77,7 +69,7 @@ def _measure(scaled: bool, size: Size) -> dict[str, Any]:
             resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 10_000), most_files))
             figures, visitors, backup_began = asyncio.run(_load(web, rounds, size, folder / "backup.tar"))
         figures |= studies.answers_lost(visitors)
-        restored = _apart(_restore, folder, studies.empty_database())
+        restored = in_fresh_process(_restore, folder, studies.empty_database())
         return figures | studies.compare_with_restored(restored, visitors, backup_began)
 
 

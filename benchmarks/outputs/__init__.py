@@ -11,11 +11,9 @@ import shutil
 import tempfile
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stdout
 from functools import partial
 from importlib import import_module
-from multiprocessing import get_context
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -33,6 +31,7 @@ from benchmarks.outputs.files import (
     write_recording,
     write_table,
 )
+from benchmarks.processes import in_fresh_process
 from benchmarks.scale import BYTES_IN_RSS_UNIT
 from benchmarks.servers import installation
 from evaluation.vendors import score_outputs
@@ -56,7 +55,7 @@ def run(*, quick: bool, embedded: bool) -> dict[str, float]:
 
 def corpora(folder: Path, clips: int, embedded: bool) -> dict[str, float]:
     known = {folder / layout: write_files(folder / layout, CLASSIFIERS, clips, layout) for layout in LAYOUTS}
-    imports, _ = _in_fresh_process(partial(_import, known, embedded))
+    imports, _ = in_fresh_process(_measured, partial(_import, known, embedded))
     figures: dict[str, float] = {}
     for corpus, seconds in zip(known, imports, strict=True):
         name = f"{corpus.name}_corpus"
@@ -95,14 +94,9 @@ def memory(folder: Path, clips: int, embedded: bool) -> dict[str, float]:
     }
     for name, (path, known) in inputs.items():
         for way, work in (("command", partial(_command, path)), ("import", partial(_import, {path: known}, embedded))):
-            (seconds,), peak_mb = _in_fresh_process(work)
+            (seconds,), peak_mb = in_fresh_process(_measured, work)
             figures |= {f"{name}_{way}_seconds": round(seconds, 1), f"{name}_{way}_peak_mb": round(peak_mb)}
     return figures
-
-
-def _in_fresh_process(work: Callable[[], list[float]]) -> tuple[list[float], float]:
-    with ProcessPoolExecutor(1, get_context("spawn")) as process:
-        return process.submit(_measured, work).result()
 
 
 def _measured(work: Callable[[], list[float]]) -> tuple[list[float], float]:
